@@ -1,0 +1,1 @@
+"""The Streamlit app: its launcher, decode socket, disk and shared widgets."""
