@@ -1,0 +1,122 @@
+"""The latent spaces behind one interface, so that every model has a flat twin.
+
+A *step* is a tangent vector at the origin whose Euclidean length is the distance that it covers.
+In the ball that is twice the paper's v.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from apovae_core.geometry import ball
+
+
+class Space(ABC):
+    name: str
+    curvature: float
+
+    @abstractmethod
+    def from_origin(self, step: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def to_origin(self, z: Tensor) -> Tensor:
+        """The step that reaches z from the origin."""
+
+    @abstractmethod
+    def add(self, x: Tensor, y: Tensor) -> Tensor:
+        """Where y goes under the translation that takes the origin to x."""
+
+    @abstractmethod
+    def hold_inside(self, z: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def distance(self, x: Tensor, y: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def log_spread(self, distance: Tensor) -> Tensor:
+        """The log of a circle's circumference over that of a flat one with the same radius."""
+
+    def depth(self, z: Tensor) -> Tensor:
+        return self.distance(torch.zeros_like(z), z)
+
+    def point(self, direction: Tensor, depth: Tensor) -> Tensor:
+        return self.from_origin(direction.double() * depth.double()[..., None])
+
+    def move(self, x: Tensor, step: Tensor) -> Tensor:
+        """Equation 7: carries the step to x and follows it."""
+        return self.add(x, self.from_origin(step))
+
+    def step_between(self, x: Tensor, y: Tensor) -> Tensor:
+        """The inverse of `move`."""
+        return self.to_origin(self.add(-x, y))
+
+
+@dataclass(frozen=True)
+class Ball(Space):
+    curvature: float
+    name = "ball"
+
+    def from_origin(self, step: Tensor) -> Tensor:
+        return ball.exp0(step / 2, self.curvature)
+
+    def to_origin(self, z: Tensor) -> Tensor:
+        return 2 * ball.log0(z, self.curvature)
+
+    def add(self, x: Tensor, y: Tensor) -> Tensor:
+        return ball.mobius_add(x, y, self.curvature)
+
+    def hold_inside(self, z: Tensor) -> Tensor:
+        return ball.project(z, self.curvature)
+
+    def distance(self, x: Tensor, y: Tensor) -> Tensor:
+        return ball.distance(x, y, self.curvature)
+
+    def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor:
+        return ball.plane_distances(z, normals, offsets, self.curvature)
+
+    def log_spread(self, distance: Tensor) -> Tensor:
+        x = (math.sqrt(self.curvature) * distance).clamp_min(1e-12)
+        return x + torch.log(-torch.expm1(-2 * x) / (2 * x))  # log(sinh x / x), without overflow
+
+
+@dataclass(frozen=True)
+class Flat(Space):
+    curvature = 0.0
+    name = "flat"
+
+    def from_origin(self, step: Tensor) -> Tensor:
+        return step
+
+    def to_origin(self, z: Tensor) -> Tensor:
+        return z
+
+    def add(self, x: Tensor, y: Tensor) -> Tensor:
+        return x + y
+
+    def hold_inside(self, z: Tensor) -> Tensor:
+        return z
+
+    def distance(self, x: Tensor, y: Tensor) -> Tensor:
+        apart: Tensor = torch.linalg.vector_norm(x - y, dim=-1)
+        return apart
+
+    def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor:
+        return z @ normals.T - offsets
+
+    def log_spread(self, distance: Tensor) -> Tensor:
+        return torch.zeros_like(distance)
+
+
+def space_of(curvature: float) -> Space:
+    return Ball(curvature) if curvature > 0 else Flat()
+
+
+def direction_of(z: Tensor) -> Tensor:
+    """A unit vector; the origin has no direction, and gets zeros."""
+    return z / ball.norm(z)
