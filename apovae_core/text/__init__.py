@@ -1,0 +1,1 @@
+"""Reading files, tokenising and vocabularies."""

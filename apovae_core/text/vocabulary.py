@@ -1,0 +1,93 @@
+"""The words that a model knows, and what its corpus said about each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, PositiveInt, model_validator
+
+from apovae_core.text import tokens
+from apovae_core.text.content import is_content
+from apovae_core.text.tokens import UNKNOWN, Tokeniser
+
+PAD, UNK, END = 0, 1, 2
+_RESERVED = ("<pad>", UNKNOWN, "<end>")
+
+
+class Vocabulary(BaseModel):
+    """Ids run from the reserved three through the commonest word to the rarest."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tokeniser: Tokeniser
+    words: list[str]  # each in its usual spelling; text is matched in lower case
+    counts: list[PositiveInt]
+    function_words: list[int]  # stored, so that a model does not depend on a library's stop list
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if tuple(self.words[:3]) != _RESERVED or len(self.counts) != len(self.words):
+            raise ValueError("the words and their counts do not match")
+        if not all(self.words) or not all(0 <= i < len(self.words) for i in self.function_words):
+            raise ValueError("a word is missing")
+        return self
+
+    @classmethod
+    def build(
+        cls,
+        texts: Sequence[str],
+        tokeniser: Tokeniser,
+        min_count: int,
+        max_size: int,
+        spelt_as_in: Iterable[str] = (),
+    ) -> Self:
+        counts = Counter(word for text in texts for word in tokens.split(text.lower(), tokeniser))
+        common = [word for word, count in counts.most_common() if count >= min_count]
+        known = [word for word in common if word not in _RESERVED][:max_size]
+        known_counts = [counts[word] for word in known]
+        spellings = _usual_spellings([*texts, *spelt_as_in], tokeniser)
+        function_words = [i for i, word in enumerate(known, 3) if not _says_something(word)]
+        return cls(
+            tokeniser=tokeniser,
+            words=[*_RESERVED, *(spellings.get(word, word) for word in known)],
+            counts=[1, max(counts.total() - sum(known_counts), 1), len(texts), *known_counts],
+            function_words=function_words,
+        )
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {word.lower(): i for i, word in enumerate(self.words) if i not in (PAD, END)}
+
+    def ids(self, text: str) -> list[int]:
+        known = self._ids
+        return [known.get(word, UNK) for word in tokens.split(text.lower(), self.tokeniser)]
+
+    def unknown(self, text: str) -> list[str]:
+        """Each unknown word once, as written."""
+        written = dict.fromkeys(tokens.split(text, self.tokeniser))
+        return [word for word in written if word.lower() not in self._ids]
+
+    def text(self, ids: Iterable[int]) -> str:
+        return tokens.join([self.words[i] for i in ids])
+
+
+def _says_something(word: str) -> bool:
+    ideograph = len(word) == 1 and word.isalpha() and not word.islower()
+    return is_content(word) or word == "n't" or ideograph
+
+
+def _usual_spellings(texts: Iterable[str], tokeniser: Tokeniser) -> dict[str, str]:
+    """Each word's commonest spelling in mid-sentence, among the texts that have capitals at all."""
+    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for text in texts:
+        if not text.islower() and not text.isupper():
+            written = tokens.split(text, tokeniser)
+            for previous, word in pairwise(written):
+                if previous not in '.!?"':
+                    seen[word.lower()][word] += 1
+    return {word: spellings.most_common(1)[0][0] for word, spellings in seen.items()}
