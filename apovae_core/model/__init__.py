@@ -1,0 +1,1 @@
+"""The parts of an autoencoder, how they are assembled, and how a model is stored."""

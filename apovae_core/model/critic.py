@@ -1,0 +1,36 @@
+"""The dual form of the KL divergence: equations 9 to 11."""
+
+import math
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from apovae_core.geometry.spaces import Space, direction_of
+
+_LARGEST_EXPONENT = 20
+
+
+class Critic(nn.Module):
+    """ν(x, z). At its best it is log q(z|x) - log p(z)."""
+
+    def __init__(self, space: Space, latent: int, summary: int, hidden: list[int]) -> None:
+        super().__init__()
+        self.space = space
+        sizes = [latent + 1 + summary, *hidden]
+        layers = [part for size in pairwise(sizes) for part in (nn.Linear(*size), nn.ELU())]
+        self.layers = nn.Sequential(*layers, nn.Linear(sizes[-1], 1))
+
+    def forward(self, z: Tensor, summary: Tensor) -> Tensor:
+        # Ball coordinates crowd at the rim; a direction and a depth keep points apart.
+        direction = direction_of(z) * math.sqrt(z.shape[-1])
+        depth = self.space.depth(z)[..., None] / 3
+        summary = summary.detach().expand(*z.shape[:-1], -1)
+        inputs = torch.cat([direction.float(), depth.float(), summary.float()], -1)
+        value: Tensor = self.layers(inputs)
+        return value[..., 0].float()
+
+    def dual_kl(self, posterior: Tensor, prior: Tensor, summary: Tensor) -> Tensor:
+        """Equation 9 for each pair of draws, with the +1 that it lacks. Its mean is at most KL."""
+        on_prior = self.forward(prior, summary).clamp_max(_LARGEST_EXPONENT)
+        return self.forward(posterior, summary) - on_prior.exp() + 1

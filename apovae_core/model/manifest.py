@@ -1,0 +1,52 @@
+"""A model folder's model.json: everything about a model but its weights and its map."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from apovae_core.errors import UserError, first_problem
+from apovae_core.files import write_atomically
+from apovae_core.model.architecture import Architecture
+from apovae_core.text.information import DepthScale
+from apovae_core.text.vocabulary import Vocabulary
+
+FILE_NAME = "model.json"
+FORMAT = 1
+
+
+class _Header(BaseModel):
+    format: int
+
+
+class Manifest(_Header):
+    task: Literal["text"] = "text"
+    recipe: dict[str, Any]  # the architecture, and how it was trained
+    seed: int
+    steps: int
+    figures: dict[str, float | None] = {}
+    depth_scale: DepthScale
+    vocabulary: Vocabulary
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture.model_validate(self.recipe)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    write_atomically(folder / FILE_NAME, manifest.model_dump_json().encode())
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / FILE_NAME
+    try:
+        content = path.read_bytes()
+        if (version := _Header.model_validate_json(content).format) > FORMAT:
+            raise UserError(f"{path} has format {version}, which needs a newer APo-VAE Explorer.")
+        manifest = Manifest.model_validate_json(content)
+        Architecture.model_validate(manifest.recipe)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValidationError as error:
+        raise UserError(f"{path} is damaged: {first_problem(error)}.") from error
+    return manifest

@@ -1,0 +1,97 @@
+"""A trained model, as programs see it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor
+
+from apovae_core.errors import UserError
+from apovae_core.model.network import Network
+from apovae_core.model.search import beam_search
+from apovae_core.text.rows import Rows
+from apovae_core.text.vocabulary import PAD
+
+_TOKENS_AT_ONCE = 2048
+_POINTS_AT_ONCE = 64
+_FARTHEST = 1e6  # coordinates beyond this would overflow the decoder's float32
+
+
+class Model:
+    """Sentences to points and back. `apovae_core.load` and `apovae_core.train` return one."""
+
+    def __init__(self, network: Network, folder: Path) -> None:
+        self._network = network.eval().requires_grad_(False)
+        self._folder = folder
+
+    def __repr__(self) -> str:
+        shape = self._network.shape
+        return f"<Model {self._folder.name}: {shape.name}, {shape.latent}-dimensional {self.space}>"
+
+    @property
+    def space(self) -> str:
+        """Either "ball" or "flat"."""
+        return self._network.space.name
+
+    @property
+    def curvature(self) -> float:
+        """c. The ball's radius is 1/√c."""
+        return self._network.space.curvature
+
+    def encode(self, sentences: Iterable[str]) -> Tensor:
+        """The posterior's centres, (n, d) float64. Sentences are cut at the length limit."""
+        network, texts = self._network, [sentences] if isinstance(sentences, str) else sentences
+        return centres(network, tokenised(network, texts), network.shape.max_length)
+
+    def decode(self, z: Tensor | ArrayLike) -> list[str]:
+        """The sentence at each point. A point at or past the rim is held inside it."""
+        points = self._points(z).reshape(-1, self._network.shape.latent)
+        return [
+            self._network.vocabulary.text(ids)
+            for start in range(0, len(points), _POINTS_AT_ONCE)
+            for ids in unpadded(self._search(points[start : start + _POINTS_AT_ONCE]))
+        ]
+
+    def depth(self, z: Tensor | ArrayLike) -> Tensor:
+        """Each point's distance from the origin."""
+        return self._network.space.depth(self._points(z))
+
+    def distance(self, z: Tensor | ArrayLike, w: Tensor | ArrayLike) -> Tensor:
+        """Distances between points, whose leading axes broadcast."""
+        return self._network.space.distance(self._points(z), self._points(w))
+
+    @torch.inference_mode()
+    def _search(self, z: Tensor) -> Tensor:
+        return beam_search(self._network, z)
+
+    def _points(self, z: Tensor | ArrayLike) -> Tensor:
+        points = torch.as_tensor(z, dtype=torch.float64, device="cpu")
+        size = self._network.shape.latent
+        if points.shape[-1:] != (size,):
+            raise UserError(f"A point has {size} coordinates; got shape {tuple(points.shape)}.")
+        if not points.isfinite().all():
+            raise UserError("A point has a coordinate that is not a finite number.")
+        excess = (points.abs().amax(-1, keepdim=True) / _FARTHEST).clamp_min(1)
+        return self._network.space.hold_inside(points / excess)
+
+
+def tokenised(network: Network, texts: Iterable[str]) -> Rows:
+    rows = Rows(map(network.vocabulary.ids, texts))
+    if not rows.lengths.all():
+        raise UserError(f"Sentence {rows.lengths.argmin() + 1} is empty.")
+    return rows
+
+
+@torch.no_grad()
+def centres(network: Network, rows: Rows, limit: int | None = None) -> Tensor:
+    """Each row's point, from its first `limit` tokens."""
+    z = torch.empty(len(rows), network.shape.latent, dtype=torch.float64)
+    for group in rows.by_length(_TOKENS_AT_ONCE):
+        ids = torch.from_numpy(rows.padded(group)[:, :limit])
+        z[group] = network.posterior(ids).distribution.centre
+    return z
+
+
+def unpadded(ids: Tensor) -> list[list[int]]:
+    return [[i for i in row if i != PAD] for row in ids.tolist()]

@@ -1,0 +1,75 @@
+"""From points to token ids: the likeliest sentence, or a random one."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.network import Network
+from apovae_core.text.vocabulary import END, PAD, UNK
+
+
+def beam_search(network: Network, z: Tensor) -> Tensor:
+    """Padded ids, (points, time). It prefers the beam's sentences that encode back to z."""
+    shape, points = network.shape, len(z)
+    writer = network.decoder.writer(z, shape.beam, shortlist=True)
+    choices = writer.words.shape[1]
+    first_rows = torch.arange(points, device=z.device)[:, None] * shape.beam
+    scores = torch.full((points, shape.beam), -math.inf, device=z.device)
+    scores[:, 0] = 0
+    written = first_rows.new_zeros(points * shape.beam, 0)
+    ended = torch.zeros(points * shape.beam, 1, dtype=torch.bool, device=z.device)
+    only_padding = torch.where(torch.arange(choices, device=z.device) == PAD, 0, -math.inf)
+    for position in range(shape.max_length):
+        step = _forbid(writer.logits(), position).log_softmax(-1)
+        step = torch.where(ended, only_padding, step)
+        scores, best = (scores.view(-1, 1) + step).view(points, -1).topk(shape.beam)
+        parents = (first_rows + best // choices).flatten()
+        ids = writer.words.gather(1, best % choices).flatten()
+        ended = ((ids == END) | (ids == PAD))[:, None]
+        written = torch.cat([written[parents], ids[:, None].masked_fill(ended, PAD)], 1)
+        if ended.all():
+            break
+        writer.write(parents, ids)
+    if shape.fit:
+        found = direction_of(network.posterior(written).distribution.centre)
+        cosines = (found.view(points, shape.beam, -1) * direction_of(z)[:, None]).sum(-1)
+        scores = scores + shape.fit * cosines
+    return written[first_rows[:, 0] + scores.argmax(1)]
+
+
+def draw(
+    network: Network, z: Tensor, generator: torch.Generator, temperature: float, floor: float
+) -> tuple[Tensor, Tensor]:
+    """Padded ids of a random sentence at each point, and each token's log-probability.
+
+    A word is drawn only if it is at least `floor` times as likely as the likeliest.
+    """
+    writer = network.decoder.writer(z, 1, shortlist=False)
+    rows = torch.arange(len(z), device=z.device)
+    ended = torch.zeros_like(rows, dtype=torch.bool)
+    written, likelihoods = [], []
+    for position in range(network.shape.max_length):
+        step = _forbid(writer.logits(), position).log_softmax(-1)
+        step[:, UNK] = -math.inf
+        relative = step - step.amax(-1, keepdim=True)
+        odds = (relative / temperature).exp().mul_(relative >= math.log(floor)).cumsum_(-1)
+        ticket = torch.rand(len(z), 1, generator=generator).to(odds) * odds[:, -1:]
+        columns = torch.searchsorted(odds, ticket, right=True).clamp_max(odds.shape[1] - 1)
+        ids = writer.words.gather(1, columns)[:, 0]
+        likelihoods.append(step.gather(1, columns)[:, 0].masked_fill(ended, 0))
+        ended = ended | (ids == END)
+        written.append(ids.masked_fill(ended, PAD))
+        if ended.all():
+            break
+        writer.write(rows, ids)
+    return torch.stack(written, 1), torch.stack(likelihoods, 1)
+
+
+def _forbid(logits: Tensor, position: int) -> Tensor:
+    """Padding is no word, and no sentence is empty. Every writer has these ids' columns first."""
+    logits[:, PAD] = -math.inf
+    if position == 0:
+        logits[:, END] = -math.inf
+    return logits

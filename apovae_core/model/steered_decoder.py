@@ -1,0 +1,207 @@
+"""`tree`'s decoder, steered by what the point holds that has not been written yet.
+
+A direction is a sum of word traces. Taking away the traces of the words written leaves a residual
+that points at the words to come; multiplied by the last words' keys, it points at the next one.
+An LSTM supplies the grammar, and decides from the depth how much of the residual to say.
+"""
+
+import math
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from apovae_core.geometry.spaces import Space, direction_of
+from apovae_core.model.architecture import Architecture
+from apovae_core.model.decoder import Decoder, LstmState, Writer, step_lstm, with_end
+from apovae_core.model.gyroplane import Gyroplanes
+from apovae_core.model.table import WordTable
+from apovae_core.text.vocabulary import END, PAD
+
+_ALWAYS_TRAINED = 600  # the commonest words
+_SAMPLED_WORDS = 512  # at least so many stand for the rest in a training step
+_COMMON_WORDS = 1024  # on every point's shortlist
+_NEAR_WORDS = 192  # rare words that a point's shortlist adds
+_SLIP_RATE = 0.01  # wrong words in the history, so that one slip does not derail a sentence
+_PEAKS = 12
+_SIZE_MARKS = (0.0, 1.0, 2.0, 3.5, 6.0)
+
+
+class Point(NamedTuple):
+    """What the decoder takes from z."""
+
+    direction: Tensor  # in the word table's space
+    total: Tensor  # a first guess at the sum of traces, before it was normalised
+    size: Tensor  # the information that the depth allows
+    features: Tensor
+
+
+class History(NamedTuple):
+    """What has been written."""
+
+    last: Tensor  # the last word's vector
+    last_trace: Tensor
+    keys: Tensor  # of the last words, nearest first: (..., lags, width)
+    written: Tensor  # the sum of traces
+    spent: Tensor  # the sum of costs
+
+
+class SteeredDecoder(Decoder):
+    size_marks: Tensor
+
+    def __init__(self, table: WordTable, counts: Tensor, space: Space, shape: Architecture) -> None:
+        super().__init__()
+        self._table = [table]  # in a list, so that its weights are stored once, with the encoder's
+        self.space = space
+        width, seen = shape.width, max(shape.hidden // 4, 4)
+        self.up: nn.Module = nn.Identity()
+        if shape.latent != width:
+            self.up = nn.Sequential(
+                nn.Linear(shape.latent, 2 * width), nn.ELU(), nn.Linear(2 * width, width)
+            )
+        self.gyroplanes = Gyroplanes(space, shape.latent, shape.planes)
+        self.see_word = nn.Linear(width, seen + seen // 2, bias=False)
+        self.see_residual = nn.Linear(width, seen, bias=False)
+        self.see_next = nn.Linear(width, seen // 2, bias=False)
+        self.register_buffer("size_marks", torch.tensor(_SIZE_MARKS), persistent=False)
+        inputs = 2 * (seen + seen // 2) + shape.planes + 1 + _PEAKS + 6 + len(_SIZE_MARKS)
+        self.lstm = nn.LSTM(inputs, shape.hidden, batch_first=True)
+        self.dropout = nn.Dropout(shape.dropout)
+        self.parts = [width, 1, 1 + len(shape.chain), shape.roles]
+        self.out = nn.Linear(shape.hidden, sum(self.parts))
+        self.bias = nn.Parameter(counts.log() - counts.log().mean())
+
+    @property
+    def table(self) -> WordTable:
+        return self._table[0]
+
+    def read(self, z: Tensor) -> Point:
+        depth = self.space.depth(z).float()[..., None]
+        direction = self.up(direction_of(z).float()).float()
+        # The strongest words stand out less in a long sentence, and never in a random direction.
+        nearness = self.table.nearness(direction).topk(min(_PEAKS, len(self.bias))).values.float()
+        peaks = F.pad(nearness, (0, _PEAKS - nearness.shape[-1]))
+        features = torch.cat([self.gyroplanes(z), depth / 3, 10 * peaks - 2], -1)
+        return Point(direction, direction * (2.5 + depth / 2), self.table.size_at(depth), features)
+
+    def inputs(self, point: Point, history: History) -> Tensor:
+        residual = point.total - history.written
+        left = point.size - history.spent
+        written_square = _dot(history.written, history.written) + 0.1
+        agreement = _dot(point.direction, history.written)
+        facts = [
+            _dot(residual, residual) / 16,
+            history.spent / 10,
+            left / 10,
+            # How much of the direction is said, and how much one word weighs in it: together they
+            # tell a long sentence's ancestor from a short sentence.
+            2 * agreement * written_square.rsqrt(),
+            4 * agreement / written_square,
+            4 * _dot(point.direction, history.last_trace),
+            2 * torch.tanh((left - self.size_marks) / 1.5),
+        ]
+        seen = [
+            self.see_word(history.last) * math.sqrt(residual.shape[-1]),
+            self.see_residual(residual) * 4,
+            self.see_next(residual * history.keys[..., 0, :]) * 4,
+        ]
+        return torch.cat([*seen, point.features.expand(*left.shape[:-1], -1), *facts], -1)
+
+    def query(self, hidden: Tensor, point: Point, history: History) -> Tensor:
+        """A vector whose product with a word's vector is that word's logit."""
+        expected, rescale, gates, roles = self.out(hidden).float().split(self.parts, -1)
+        total = point.total * F.softplus(2 * rescale + 0.5)
+        gates = F.softplus(4 * gates + 4)
+        chained = (history.keys * (gates[..., 1:] * self.table.chain)[..., None]).sum(-2)
+        steering = (total - history.written) * (gates[..., :1] + chained)
+        query: Tensor = 6 * expected + steering + total * (roles @ self.table.roles)
+        return query
+
+    def forward(self, ids: Tensor, z: Tensor) -> Tensor:
+        point, history = self.read(z[:, None]), self._history(ids)
+        hidden = self.dropout(self.lstm(self.inputs(point, history))[0])
+        targets = with_end(ids)
+        words, bias = self._candidates(targets)
+        query = self.query(hidden, point, history).flatten(0, 1)
+        logits = F.linear(query, self.table.vectors(words), bias)
+        columns = torch.searchsorted(words, targets.flatten())
+        losses = F.cross_entropy(logits, columns, ignore_index=PAD, reduction="none")
+        return losses.view(len(ids), -1).sum(1)
+
+    def _history(self, ids: Tensor) -> History:
+        if self.training:
+            slips = (torch.rand(ids.shape, device=ids.device) < _SLIP_RATE) & (ids != PAD)
+            wrong = ids.roll(1, 0).flip(1)
+            ids = torch.where(slips & (wrong != PAD), wrong, ids)
+        table, last = self.table, F.pad(ids, (1, 0), value=END)
+        keys = table.keys[table.earlier(F.pad(last, (0, 1)))].float()
+        vectors = table.vectors(last)
+        traces = table.trace(vectors, last, keys[:, :-1])
+        spent = table.costs[last].float().cumsum(1)[..., None]
+        return History(vectors, traces, keys[:, 1:], traces.cumsum(1), spent)
+
+    def _candidates(self, targets: Tensor) -> tuple[Tensor, Tensor]:
+        """The words to score, in order, and their biases. A CPU trains on a sample of them."""
+        words = torch.arange(len(self.bias), device=targets.device)
+        if not self.training or targets.is_cuda:
+            return words, self.bias
+        certain = (words < _ALWAYS_TRAINED).index_fill(0, targets.flatten(), True)
+        # In round numbers, because a CPU compiles its kernels anew for every shape.
+        count = (int(certain.sum()) // _SAMPLED_WORDS + 2) * _SAMPLED_WORDS
+        if count >= len(words):
+            return words, self.bias
+        chosen = (torch.rand_like(self.bias) + certain).topk(count).indices.sort().values
+        share = (count - certain.sum()) / (len(words) - certain.sum())
+        return chosen, self.bias[chosen] - share.log() * ~certain[chosen]
+
+    def writer(self, z: Tensor, rows: int, shortlist: bool) -> Writer:
+        return SteeredWriter(self, z, rows, shortlist)
+
+
+class SteeredWriter(Writer):
+    def __init__(self, decoder: SteeredDecoder, z: Tensor, rows: int, shortlist: bool) -> None:
+        self._decoder, table = decoder, decoder.table
+        point = decoder.read(z)
+        self._point = Point(*(part.repeat_interleave(rows, 0) for part in point))
+        self._choose_words(point.direction, shortlist)
+        every_row = torch.arange(len(z) * rows, device=z.device)
+        start = torch.full_like(every_row, END)
+        nothing = torch.zeros_like(self._point.total)
+        keys = table.keys[start].float()[:, None].expand(-1, len(table.chain), -1)
+        self._history = History(nothing, nothing, keys, nothing, nothing[:, :1])
+        blank = nothing.new_zeros(len(start), decoder.lstm.hidden_size)
+        self._state: LstmState = (blank, blank)
+        self.write(every_row, start)
+
+    def _choose_words(self, direction: Tensor, shortlist: bool) -> None:
+        """A rare word is only ever likely where the direction points at it."""
+        table, bias = self._decoder.table, self._decoder.bias
+        worthwhile = shortlist and len(bias) > _COMMON_WORDS + _NEAR_WORDS
+        common = torch.arange(_COMMON_WORDS if worthwhile else len(bias), device=bias.device)
+        nearness = (table.nearness(direction) / table.weights)[:, len(common) :]
+        near = nearness.topk(_NEAR_WORDS * worthwhile).indices + len(common)
+        self.words = torch.cat([common.expand(len(near), -1), near], 1)
+        self._common, self._near = table.vectors(common), table.vectors(near)
+        self._bias = bias[self.words][:, None]
+
+    def logits(self) -> Tensor:
+        query = self._decoder.query(self._state[0], self._point, self._history)
+        query = query.view(len(self.words), -1, query.shape[-1])
+        logits = torch.cat([F.linear(query, self._common), query @ self._near.mT], -1)
+        return (logits + self._bias).flatten(0, 1)
+
+    def write(self, parents: Tensor, ids: Tensor) -> None:
+        table, before = self._decoder.table, self._history
+        vectors, keys = table.vectors(ids), before.keys[parents]
+        trace = table.trace(vectors, ids, keys)
+        keys = torch.cat([table.keys[ids, None], keys[:, :-1]], 1)
+        spent = before.spent[parents] + table.costs[ids, None].float()
+        self._history = History(vectors, trace, keys, before.written[parents] + trace, spent)
+        inputs = self._decoder.inputs(self._point, self._history)
+        hidden, cell = self._state
+        self._state = step_lstm(self._decoder.lstm, inputs, (hidden[parents], cell[parents]))
+
+
+def _dot(x: Tensor, y: Tensor) -> Tensor:
+    return (x * y).sum(-1, keepdim=True)

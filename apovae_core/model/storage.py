@@ -1,0 +1,53 @@
+"""A network's weights on disk: safetensors, with matrices in 16 bits or in 8 with a scale a row."""
+
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from apovae_core.errors import UserError
+from apovae_core.files import write_atomically
+from apovae_core.model.manifest import read_manifest
+from apovae_core.model.network import Network
+
+FILE_NAME = "weights.safetensors"
+_SCALE = ":scale"
+_SMALLEST_QUANTISED = 100_000  # smaller matrices are not worth their error
+
+
+def write_weights(folder: Path, network: Network, bits: int) -> None:
+    stored: dict[str, Tensor] = {}
+    for name, values in network.state_dict().items():
+        values = values.cpu()
+        if bits == 8 and values.ndim == 2 and values.numel() >= _SMALLEST_QUANTISED:
+            scale = (values.abs().amax(1, keepdim=True) / 127).clamp_min(1e-12)
+            stored[name], stored[name + _SCALE] = (values / scale).round().to(torch.int8), scale
+        else:
+            stored[name] = values.half()
+    write_atomically(folder / FILE_NAME, safetensors.torch.save(stored))
+
+
+def read_network(folder: Path) -> Network:
+    manifest, path = read_manifest(folder), folder / FILE_NAME
+    try:
+        stored = safetensors.torch.load(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    except SafetensorError as error:
+        raise UserError(f"{path} is truncated, or is not a safetensors file.") from error
+    weights = {
+        name: values.float() * stored.get(name + _SCALE, 1)
+        for name, values in stored.items()
+        if not name.endswith(_SCALE)
+    }
+    if not all(values.isfinite().all() for values in weights.values()):
+        raise UserError(f"{path} holds weights that are not finite numbers.")
+    with torch.random.fork_rng(devices=[]):  # loading must not disturb the caller's random numbers
+        network = Network(manifest.architecture, manifest.vocabulary, manifest.depth_scale)
+    try:
+        network.load_state_dict(weights)
+    except RuntimeError as error:
+        raise UserError(f"{path} does not fit the model that {folder} describes.") from error
+    return network

@@ -1,0 +1,77 @@
+"""The word table that `tree`'s encoder and decoder share."""
+
+import hashlib
+import math
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from apovae_core.model.architecture import Architecture
+from apovae_core.text.information import DEEP, DepthScale, token_costs
+from apovae_core.text.vocabulary import END, PAD, Vocabulary
+
+_FUNCTION_WORD_WEIGHT = 0.45
+_SMALLEST_SIZE = 0.1
+
+
+class WordTable(nn.Module):
+    """A word has a learned unit vector, and a fixed weight, cost and key."""
+
+    weights: Tensor
+    costs: Tensor
+    keys: Tensor
+    chain: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, scale: DepthScale, shape: Architecture) -> None:
+        super().__init__()
+        self.scale = scale
+        self.raw = nn.Parameter(torch.randn(len(vocabulary), shape.width) / math.sqrt(shape.width))
+        self.roles = nn.Parameter(torch.randn(shape.roles, shape.width).sign())
+        weights = torch.ones(len(vocabulary))
+        weights[vocabulary.function_words] = _FUNCTION_WORD_WEIGHT
+        weights[[PAD, END]] = 0
+        fixed = {
+            "weights": weights,
+            "costs": torch.from_numpy(token_costs(vocabulary)),
+            "keys": _keys(vocabulary.words, shape.width),
+            "chain": torch.tensor(shape.chain),
+        }
+        for name, values in fixed.items():
+            self.register_buffer(name, values, persistent=False)
+
+    def vectors(self, ids: Tensor) -> Tensor:
+        return F.normalize(F.embedding(ids, self.raw, sparse=True), dim=-1)
+
+    @torch.no_grad()
+    def nearness(self, direction: Tensor) -> Tensor:
+        """A direction's product with every word's vector: (..., words)."""
+        return F.linear(direction, self.raw) / torch.linalg.vector_norm(self.raw, dim=-1)
+
+    def earlier(self, ids: Tensor) -> Tensor:
+        """For each position, the ids before it, nearest first: (batch, time, lags)."""
+        lags = len(self.chain)
+        return F.pad(ids, (lags, 0), value=END).unfold(1, lags, 1)[:, :-1].flip(-1)
+
+    def trace(self, vectors: Tensor, ids: Tensor, earlier_keys: Tensor) -> Tensor:
+        """What a word adds to a direction: itself, and itself under the earlier words' keys."""
+        weight = self.weights[ids][..., None]
+        return vectors * (weight + (weight > 0) * (earlier_keys * self.chain[:, None]).sum(-2))
+
+    def size(self, ids: Tensor) -> Tensor:
+        return self.costs[ids].sum(-1)
+
+    def depth_at(self, size: Tensor) -> Tensor:
+        above_root = (size - self.scale.root_size).clamp_min(_SMALLEST_SIZE)
+        return DEEP * (above_root / self.scale.span) ** self.scale.exponent
+
+    def size_at(self, depth: Tensor) -> Tensor:
+        return self.scale.root_size + self.scale.span * (depth / DEEP) ** (1 / self.scale.exponent)
+
+
+def _keys(words: list[str], width: int) -> Tensor:
+    """A pattern of ±1 from each word's hash, so that it need not be stored."""
+    digests = b"".join(hashlib.shake_128(w.lower().encode()).digest(-(-width // 8)) for w in words)
+    bits = np.unpackbits(np.frombuffer(digests, np.uint8).reshape(len(words), -1), axis=1)
+    return torch.from_numpy(bits[:, :width].astype(np.int8) * 2 - 1)
