@@ -1,0 +1,147 @@
+"""The public functions. Each returns what its command prints; docs/python.md has examples."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+import pandas as pd
+import torch
+
+from apovae_core.catalog import find_model
+from apovae_core.errors import UserError, require_between
+from apovae_core.evaluation.hierarchy import hierarchy_figures
+from apovae_core.evaluation.likelihood import likelihood_figures
+from apovae_core.explore.rays import locate, ray_points
+from apovae_core.explore.samples import branch_sentences, sample_sentences
+from apovae_core.model.model import Model
+from apovae_core.model.storage import read_network
+from apovae_core.progress import progress_bar
+from apovae_core.sources import Source, Split, read_source, sentence_table
+from apovae_core.text.reading import ReadOptions, read_pairs
+from apovae_core.training.hardware import choose_device, using_threads
+from apovae_core.training.loop import Budget
+from apovae_core.training.recipes import resolve_recipe
+from apovae_core.training.run import Run
+
+PathLike = str | os.PathLike[str]
+
+_LARGEST_SEED = 2**32 - 1
+_DEFAULT_MINUTES = 5
+
+
+def load(model: Model | PathLike) -> Model:
+    """A model by its name, shipped or the user's own, or from its folder."""
+    if isinstance(model, Model):
+        return model
+    folder = find_model(model)
+    return Model(read_network(folder), folder)
+
+
+def read(
+    file: PathLike,
+    *,
+    column: str | None = None,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    split: Split = "lines",
+) -> pd.DataFrame:
+    """A file's sentences as `text`, beside its other columns."""
+    return sentence_table(read_source(file, ReadOptions(column, label_column, encoding, split)))
+
+
+def ray(model: Model | PathLike, sentence: str, *, steps: int = 8) -> pd.DataFrame:
+    """The `depth` and `text` at even steps from the root to a sentence."""
+    require_between("steps", steps, 1, 1000)
+    model = load(model)
+    z = ray_points(model._network.space, locate(model, sentence), steps)
+    return pd.DataFrame({"depth": model.depth(z).numpy(), "text": model.decode(z)})
+
+
+def branch(model: Model | PathLike, sentence: str, *, n: int = 4, seed: int = 0) -> pd.DataFrame:
+    """The `depth` and `text` of up to n different sentences, each more specific than this one."""
+    require_between("n", n, 1, 100)
+    require_between("seed", seed, 0, _LARGEST_SEED)
+    model = load(model)
+    locate(model, sentence)
+    return _with_depths(model, branch_sentences(model, sentence, n, seed))
+
+
+def sample(model: Model | PathLike, *, n: int = 10, seed: int = 0) -> pd.DataFrame:
+    """The `depth` and `text` of n different sentences of the model's own."""
+    require_between("n", n, 1, 100_000)
+    require_between("seed", seed, 0, _LARGEST_SEED)
+    model = load(model)
+    with progress_bar() as progress:
+        return _with_depths(model, sample_sentences(model, n, seed, progress=progress))
+
+
+def evaluate(
+    model: Model | PathLike,
+    file: Source,
+    *,
+    samples: int = 50,
+    column: str | None = None,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    split: Split = "lines",
+) -> pd.DataFrame:
+    """One row of figures on a file or a list of sentences; None where one does not apply."""
+    require_between("samples", samples, 1, 10_000)
+    model = load(model)
+    texts = read_source(file, ReadOptions(column, label_column, encoding, split)).texts
+    with progress_bar() as progress:
+        figures = hierarchy_figures(model, texts, progress)
+        return pd.DataFrame(
+            [figures | likelihood_figures(model._network, texts, samples, progress)]
+        )
+
+
+def train(
+    file: Source,
+    out: PathLike,
+    *,
+    recipe: PathLike = "tree",
+    settings: Mapping[str, object] | None = None,
+    valid: Source | None = None,
+    pairs: PathLike | Iterable[tuple[str, str]] = (),
+    minutes: float | None = None,
+    steps: int | None = None,
+    save_every: int = 500,
+    seed: int = 0,
+    threads: int | None = None,
+    device: str = "auto",
+    resume: bool = False,
+    on_save: Callable[[dict[str, float]], None] | None = None,
+    column: str | None = None,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    split: Split = "lines",
+) -> Model:
+    """Trains on a file or a list of sentences, into the folder `out`. See docs/training.md."""
+    require_between("minutes", minutes, 0.001, 1_000_000)
+    require_between("steps", steps, 1, 10**9)
+    require_between("save_every", save_every, 1, 10**9)
+    require_between("seed", seed, 0, _LARGEST_SEED)
+    require_between("threads", threads, 1, 1024)
+    options = ReadOptions(column, label_column, encoding, split)
+    with progress_bar() as progress, using_threads(threads), torch.random.fork_rng(devices=[]):
+        progress("Reading", 0)
+        run = Run(
+            folder=Path(out).expanduser(),
+            recipe=resolve_recipe(os.fspath(recipe), settings or {}),
+            device=choose_device(device),
+            texts=read_source(file, options).texts,
+            held_out=[] if valid is None else read_source(valid, options).texts,
+            pairs=read_pairs(Path(pairs)) if isinstance(pairs, str | os.PathLike) else list(pairs),
+            budget=Budget(steps, minutes if minutes or steps else _DEFAULT_MINUTES),
+            save_every=save_every,
+            seed=seed,
+        )
+        try:
+            return run.train(resume, on_save or (lambda _: None), progress)
+        except OSError as error:
+            raise UserError(f"Cannot write to {out}: {error.strerror}.") from error
+
+
+def _with_depths(model: Model, texts: list[str]) -> pd.DataFrame:
+    return pd.DataFrame({"depth": model.depth(model.encode(texts)).numpy(), "text": texts})

@@ -1,0 +1,1 @@
+"""Figures measured on held-out text."""

@@ -1,0 +1,1 @@
+"""Rays, branches, samples and the map."""

@@ -1,0 +1,107 @@
+"""Sentences laid out on the disk, with their topics and the guides that a drag follows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from apovae_core.explore.layout import Compass, Dendrogram, Floats
+from apovae_core.explore.topics import Topic, name_topics
+from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.model import Model, centres, tokenised
+from apovae_core.progress import Progress, in_chunks, silent
+from apovae_core.text.information import DEEP
+from apovae_core.text.rows import Indices
+
+SECTORS = 120
+GUIDE_DEPTH = 0.72 * DEEP  # deep enough to keep growing until a drag is almost at the rim
+_MOST_LEAVES = 3000  # of a larger text a sample is clustered, and the rest placed by it
+_TOPICS_BY_LEVEL = (14, 48, 160)
+_SENTENCES_AT_ONCE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Atlas:
+    model: Model
+    texts: Sequence[str]
+    lengths: Indices
+    depths: Floats
+    directions: Tensor  # float16, so that a million fit
+    angles: Floats
+    compass: Compass
+    topics: list[list[Topic]]  # from coarse to fine
+    guides: Indices  # for each sector of the disk, the sentence whose direction it has
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def flat_radius(self) -> float:
+        """The depth at the disk's edge in flat space, which has no rim of its own."""
+        return 1.05 * max(float(self.depths.max()), 1e-6)
+
+    def positions(self, depths: Floats, angles: Floats) -> tuple[Floats, Floats]:
+        """x and y in a disk of radius 1."""
+        if self.model.space == "flat":
+            radii = np.minimum(depths / self.flat_radius, 1)
+        else:
+            radii = np.tanh(math.sqrt(self.model.curvature) * depths / 2)
+        return radii * np.cos(angles), radii * np.sin(angles)
+
+    def points(self, rows: Indices) -> Tensor:
+        directions = direction_of(self.directions[rows].double())
+        return self.model._network.space.point(directions, torch.from_numpy(self.depths[rows]))
+
+    def topic_numbers(self, angles: Floats) -> Indices:
+        """Which of the coarsest topics each angle lies in."""
+        starts = [topic.start for topic in self.topics[0]]
+        return np.searchsorted(starts, angles / (2 * math.pi) * len(self.compass), "right") - 1
+
+
+def map_sentences(model: Model, texts: Sequence[str], progress: Progress = silent) -> Atlas:
+    progress("Finding topics", 0)
+    sample = np.random.default_rng(0).permutation(len(texts))[:_MOST_LEAVES]
+    # In an order of their own, so that a small file's map does not depend on the order of its rows.
+    leaves, topics = arrange(model, sorted({texts[i] for i in sample}))
+    return lay_out(model, texts, Compass(model.encode(leaves)), topics, progress)
+
+
+def arrange(model: Model, texts: Sequence[str]) -> tuple[list[str], list[list[Topic]]]:
+    """The texts in their order around the disk, and the topics of that order."""
+    tree = Dendrogram(model.encode(texts))
+    leaves = [texts[i] for i in tree.order]
+    coarsest = min(_TOPICS_BY_LEVEL[0], math.isqrt(len(texts)))
+    finer = [count for count in _TOPICS_BY_LEVEL[1:] if count <= len(texts) // 4]
+    return leaves, [name_topics(leaves, tree.cut(count)) for count in (coarsest, *finer)]
+
+
+def lay_out(
+    model: Model,
+    texts: Sequence[str],
+    compass: Compass,
+    topics: list[list[Topic]],
+    progress: Progress = silent,
+) -> Atlas:
+    network, count = model._network, len(texts)
+    lengths, depths, angles = np.empty(count, np.int64), np.empty(count), np.empty(count)
+    directions = torch.empty(count, network.shape.latent, dtype=torch.float16)
+    for chunk in in_chunks(range(count), _SENTENCES_AT_ONCE, progress, "Placing sentences"):
+        part = slice(chunk[0], chunk[-1] + 1)
+        rows = tokenised(network, texts[part])
+        z = centres(network, rows, network.shape.max_length)
+        lengths[part], depths[part] = rows.lengths, network.space.depth(z).numpy()
+        directions[part], angles[part] = direction_of(z), compass.angles(z)
+    guides = guide_candidates(angles, depths, 1)[:, 0]
+    return Atlas(model, texts, lengths, depths, directions, angles, compass, topics, guides)
+
+
+def guide_candidates(angles: Floats, depths: Floats, each: int) -> Indices:
+    """(sectors, each): the sentences in or near a sector whose depth suits a guide best."""
+    rows = np.arange(0, len(angles), len(angles) // 20_000 + 1)
+    middles = (np.arange(SECTORS) + 0.5) / SECTORS
+    apart = np.abs((angles[rows] / (2 * math.pi) - middles[:, None] + 0.5) % 1 - 0.5) * SECTORS
+    misfit = np.abs(depths[rows] - GUIDE_DEPTH) + np.maximum(apart - 0.5, 0)
+    return rows[misfit.argsort(1)[:, :each]]

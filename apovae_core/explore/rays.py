@@ -1,0 +1,28 @@
+"""Rays: the straight way from the root to a sentence."""
+
+import torch
+from torch import Tensor
+
+from apovae_core.errors import UserError
+from apovae_core.geometry.spaces import Space
+from apovae_core.model.model import Model
+
+MOST_CHARACTERS = 2000
+
+
+def locate(model: Model, sentence: str) -> Tensor:
+    """A typed sentence's point. Unlike `Model.encode`, it refuses a sentence rather than cut it."""
+    limit = model._network.shape.max_length
+    if not sentence.strip():
+        raise UserError("The sentence is empty. Type a few words.")
+    if len(sentence) > MOST_CHARACTERS:
+        raise UserError(f"The sentence is too long: the limit is {MOST_CHARACTERS:,} characters.")
+    if (length := len(model._network.vocabulary.ids(sentence))) > limit:
+        raise UserError(f"The sentence is too long: {length} tokens, and this model reads {limit}.")
+    return model.encode([sentence])[0]
+
+
+def ray_points(space: Space, z: Tensor, steps: int) -> Tensor:
+    """Step k of n lies at k/n of the point's depth."""
+    shares = torch.arange(1, steps + 1, dtype=torch.float64)[:, None] / steps
+    return space.from_origin(shares * space.to_origin(z))

@@ -1,0 +1,57 @@
+"""Sentences from a file or from a program's own list, and tables of them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from apovae_core.errors import UserError
+from apovae_core.text.reading import Reading, ReadOptions, read_file
+
+Source = str | os.PathLike[str] | Iterable[str]
+Split = Literal["lines", "sentences"]
+
+
+def read_source(source: Source, options: ReadOptions) -> Reading:
+    if isinstance(source, str | os.PathLike):
+        return read_file(Path(source), options)
+    if isinstance(source, pd.DataFrame):
+        raise UserError("Pass the table's column of sentences, such as table['text'].")
+    return listed(source)
+
+
+def listed(sentences: Iterable[str]) -> Reading:
+    """As the reader would have it: trimmed, with blanks skipped."""
+    given = [text.strip() if isinstance(text, str) else "" for text in sentences]
+    rows = np.flatnonzero([bool(text) for text in given])
+    if not len(rows):
+        raise UserError("There are no sentences in the list.")
+    texts = [given[row] for row in rows]
+    return Reading(
+        texts=texts,
+        rows=rows + 1,
+        columns=pd.DataFrame(index=range(len(texts))),
+        column=None,
+        column_choices=[],
+        label_column=None,
+        skipped=len(given) - len(texts),
+        repeated=len(texts) - len(set(texts)),
+        notes=[],
+    )
+
+
+def sentence_table(reading: Reading) -> pd.DataFrame:
+    return beside({"text": reading.texts}, reading.columns)
+
+
+def beside(ours: Mapping[str, object], theirs: pd.DataFrame) -> pd.DataFrame:
+    """Our columns, then the file's. One of the file's that has one of our names is renamed."""
+    table = pd.DataFrame(ours)
+    for name, values in theirs.reset_index(drop=True).items():
+        while name in table or (name != values.name and name in theirs):
+            name = f"{name} (file)"
+        table[name] = values
+    return table

@@ -1,0 +1,1 @@
+"""Recipes, batches, objectives and the one training loop."""

@@ -1,0 +1,128 @@
+"""The batch for any step, as a function of the seed alone, so that a run can resume exactly."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from apovae_core.text.rows import Indices
+from apovae_core.text.vocabulary import END
+from apovae_core.training.corpus import Corpus
+from apovae_core.training.recipes import Recipe
+
+_POOL = 100  # batches drawn together, then grouped by length
+_RUNGS_AS_SOURCES = 0.15  # so that a typed "a dog is running" behaves like a corpus sentence
+_SIZE_NOISE = 0.25
+_SMALLEST_ELABORATION = 1.0
+
+_Examples = tuple[Indices, Indices, NDArray[np.float64]]  # source rows, target rows, slack
+
+
+@dataclass(frozen=True)
+class Batch:
+    source: Tensor | None  # none: the point is drawn from the prior
+    target: Tensor
+    slack: Tensor  # the size that the decoder is asked for, less the target's
+
+    def to(self, device: torch.device) -> Self:
+        source = None if self.source is None else self.source.to(device)
+        return replace(
+            self, source=source, target=self.target.to(device), slack=self.slack.to(device)
+        )
+
+
+class Batches:
+    def __init__(self, corpus: Corpus, recipe: Recipe, seed: int) -> None:
+        self._corpus, self._recipe, self._seed = corpus, recipe, seed
+        self._tall = np.flatnonzero(corpus.tops > corpus.bottoms)
+        heavy = np.setdiff1d(np.arange(len(corpus.vocabulary)), corpus.vocabulary.function_words)
+        self._content_words = heavy[heavy > END]
+        self._pool: tuple[int, list[tuple[str, _Examples]]] = (-1, [])
+
+    def __getitem__(self, step: int) -> Batch:
+        number, position = divmod(step, _POOL)
+        if self._pool[0] != number:
+            self._pool = number, self._draw_pool(np.random.default_rng([self._seed, 0, number]))
+        kind, (sources, targets, slack) = self._pool[1][position]
+        source, target = self._corpus.rows.padded(sources), self._corpus.rows.padded(targets)
+        if self._recipe.swaps and kind in ("plain", "ancestors"):
+            swapped = self._swapped_words(np.random.default_rng([self._seed, 1, step]))
+            source, target = swapped[source], swapped[target]
+        seen = None if kind == "prose" else torch.from_numpy(source)
+        return Batch(seen, torch.from_numpy(target), torch.from_numpy(slack))
+
+    def _draw_pool(self, random: np.random.Generator) -> list[tuple[str, _Examples]]:
+        recipe, any_tall = self._recipe, len(self._tall) > 0
+        shares = {
+            "ancestors": recipe.ancestors * any_tall,
+            "descendants": recipe.descendants * any_tall,
+            "prose": recipe.prose,
+        }
+        counts = {kind: int(share * _POOL + 1e-6) for kind, share in shares.items()}
+        counts["plain"] = _POOL - sum(counts.values())
+        draw = {
+            "plain": self._plain,
+            "ancestors": self._ancestors,
+            "descendants": self._descendants,
+            "prose": self._prose,
+        }
+        pool = []
+        for kind, count in counts.items():
+            if count:
+                sources, targets, slack = draw[kind](count * recipe.batch, random)
+                lengths = self._corpus.rows.lengths
+                order = np.lexsort((lengths[sources], lengths[targets] // 2))
+                pool += [(kind, (sources[i], targets[i], slack[i])) for i in np.split(order, count)]
+        return [pool[i] for i in random.permutation(_POOL)]
+
+    def _sources(self, ladders: Indices, random: np.random.Generator) -> Indices:
+        tops, bottoms = self._corpus.tops[ladders], self._corpus.bottoms[ladders]
+        lower = random.random(len(ladders)) < _RUNGS_AS_SOURCES
+        return np.where(lower, random.integers(bottoms, tops + 1), tops)
+
+    def _plain(self, count: int, random: np.random.Generator) -> _Examples:
+        """A sentence from its own direction, at about its own depth."""
+        rows = self._sources(_each_in_turn(len(self._corpus.tops), count, random), random)
+        return rows, rows, random.normal(0, _SIZE_NOISE, count)
+
+    def _prose(self, count: int, random: np.random.Generator) -> _Examples:
+        """A sentence from any point at its depth, which makes the decoder a language model too."""
+        rows, _, slack = self._plain(count, random)
+        return rows, rows, slack
+
+    def _ancestors(self, count: int, random: np.random.Generator) -> _Examples:
+        """Any depth on the way to a sentence asks for the nearest rung, never for padding."""
+        corpus = self._corpus
+        ladders = self._tall[_each_in_turn(len(self._tall), count, random)]
+        sources = self._sources(ladders, random)
+        sizes = random.uniform(
+            corpus.scale.root_size, np.maximum(corpus.sizes[sources], corpus.scale.root_size)
+        )
+        targets = corpus.nearest_rungs(ladders, sizes)
+        return sources, targets, sizes - corpus.sizes[targets]
+
+    def _descendants(self, count: int, random: np.random.Generator) -> _Examples:
+        """Past its own depth, an ancestor's direction asks for a sentence that it came from."""
+        corpus = self._corpus
+        ladders = self._tall[_each_in_turn(len(self._tall), count, random)]
+        tops, bottoms = corpus.tops[ladders], corpus.bottoms[ladders]
+        # The higher of two draws, because the lowest rungs of all ladders are alike.
+        sources = random.integers(bottoms, tops, (2, count)).max(0)
+        targets = random.integers(sources + 1, tops + 1)
+        too_near = corpus.sizes[targets] - corpus.sizes[sources] < _SMALLEST_ELABORATION
+        return sources, np.where(too_near, tops, targets), random.normal(0, 2 * _SIZE_NOISE, count)
+
+    def _swapped_words(self, random: np.random.Generator) -> Indices:
+        """A renaming of a few content words, so that steering works for a word in any setting."""
+        renamed, words = np.arange(len(self._corpus.vocabulary)), self._content_words
+        chosen = words[random.random(len(words)) < self._recipe.swaps]
+        renamed[chosen] = random.choice(words, len(chosen))
+        return renamed
+
+
+def _each_in_turn(total: int, count: int, random: np.random.Generator) -> Indices:
+    """`count` numbers below `total`, none of them twice before all have come."""
+    return np.resize(random.choice(total, min(count, total), replace=False), count)

@@ -1,0 +1,63 @@
+"""The training text as ladders: each sentence on top of its ancestors, in order of size."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from apovae_core.text.information import DepthScale, token_costs
+from apovae_core.text.rows import Indices, Rows
+from apovae_core.text.vocabulary import Vocabulary
+from apovae_core.training.ancestors import Sentence, find_ancestors
+from apovae_core.training.recipes import Recipe
+
+
+class Corpus:
+    """`rows` holds every rung of every ladder; ladder i is rows bottoms[i] to tops[i]."""
+
+    def __init__(
+        self, texts: Sequence[str], pairs: Sequence[tuple[str, str]], recipe: Recipe
+    ) -> None:
+        self.vocabulary = vocabulary = Vocabulary.build(
+            texts, recipe.tokeniser, recipe.min_count, recipe.max_words, set(chain(*pairs))
+        )
+        costs = token_costs(vocabulary)
+        cost_list = costs.tolist()
+
+        @lru_cache(maxsize=4096)  # a sentence's pairs come together, and short ancestors recur
+        def ids(text: str) -> Sentence:
+            return tuple(vocabulary.ids(text)[: recipe.max_length])
+
+        def size(sentence: Sentence) -> float:
+            return float(sum(map(cost_list.__getitem__, sentence)))
+
+        sentences = list(map(ids, texts))
+        ancestors: defaultdict[Sentence, set[Sentence]] = defaultdict(set)
+        for specific, general in pairs:
+            ancestors[ids(specific)].add(ids(general))
+        known = set(sentences)
+        sentences += [sentence for sentence in ancestors if sentence not in known]
+        if not pairs and (recipe.ancestors or recipe.descendants):
+            ancestors.update(zip(sentences, find_ancestors(sentences, vocabulary), strict=True))
+
+        ladders = []
+        for sentence in sentences:
+            top = size(sentence)
+            rungs = sorted((size(rung), rung) for rung in ancestors.get(sentence, ()))
+            ladders.append([*(rung for height, rung in rungs if height < top - 1e-6), sentence])
+        heights = np.array([len(ladder) for ladder in ladders])
+        self.rows = Rows(chain(*ladders))
+        self.sizes = self.rows.totals(costs)
+        self.tops: Indices = np.cumsum(heights) - 1
+        self.bottoms: Indices = self.tops - heights + 1
+        self.scale = DepthScale.fit(self.sizes[self.tops], np.delete(self.sizes, self.tops))
+        self._stride = 2 * self.sizes.max()
+        self._positions = np.repeat(np.arange(len(ladders)), heights) * self._stride + self.sizes
+
+    def nearest_rungs(self, ladders: Indices, sizes: np.ndarray) -> Indices:
+        above = np.searchsorted(self._positions, ladders * self._stride + sizes)
+        above = np.minimum(above, self.tops[ladders])
+        below = np.maximum(above - 1, self.bottoms[ladders])
+        return np.where(sizes - self.sizes[below] < self.sizes[above] - sizes, below, above)

@@ -1,0 +1,131 @@
+"""A recipe names a model's parts and says how to train them."""
+
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from apovae_core.errors import UserError, first_problem
+from apovae_core.model.architecture import Architecture
+
+
+class Recipe(Architecture):
+    min_count: int = Field(1, ge=1, description="Rarer words are unknown.")
+    max_words: int = Field(30_000, ge=1, description="The vocabulary's largest size.")
+
+    batch: int = Field(ge=1, le=4096, description="Sentences a step.")
+    rate: float = Field(gt=0, le=1, description="Adam's learning rate.")
+    cooldown: float = Field(0.0, ge=0, le=1, description="Share of the run in which it falls to 0.")
+    clip: float = Field(gt=0, description="The gradient's largest norm.")
+    beta: float = Field(1.0, ge=0, description="Weight of the KL term.")
+    beta_warmup: float = Field(0.0, ge=0, le=1, description="Share of the run in which β rises.")
+    critic_rate: float = Field(gt=0, le=1, description="The critic's learning rate.")
+    critic_steps: int = Field(1, ge=1, le=100, description="Critic updates a step.")
+
+    ancestors: float = Field(0.0, ge=0, description="Share of batches that drop detail.")
+    descendants: float = Field(0.0, ge=0, description="Share of batches that add detail.")
+    prose: float = Field(0.0, ge=0, description="Share of batches with random directions.")
+    grafts: float = Field(0.0, ge=0, le=1, description="Share of directions mixed with another.")
+    swaps: float = Field(0.0, ge=0, le=1, description="Share of content words swapped at random.")
+    level: float = Field(0.0, ge=0, description="Penalty for showing length in the direction.")
+
+    bits: Literal[8, 16] = Field(16, description="Bits a stored weight.")
+    map_size: int = Field(500, ge=1, le=20_000, description="Samples on the opening map.")
+
+    @field_validator("bits", mode="before")
+    @classmethod
+    def _bits_as_typed(cls, value: object) -> object:
+        return int(value) if value in ("8", "16") else value  # type: ignore[call-overload]
+
+    @field_validator("chain", mode="before")
+    @classmethod
+    def _chain_as_typed(cls, value: object) -> object:
+        return value.split(",") if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _check_batches(self) -> Self:
+        shares = self.ancestors + self.descendants + self.prose
+        if shares > 1:
+            raise ValueError("ancestors, descendants and prose must add up to 1 at most")
+        if self.posterior != "tree" and (shares or self.grafts or self.swaps or self.level):
+            raise ValueError("the hierarchy's batches and terms need posterior=tree")
+        return self
+
+
+RECIPES: dict[str, dict[str, Any]] = {
+    # Ours: the paper's parts, with the terms that make depth mean specificity.
+    "tree": dict(
+        posterior="tree",
+        prior="shell",
+        decoder="steered",
+        latent=384,
+        width=384,
+        encoder_hidden=96,
+        hidden=384,
+        critic_hidden=128,
+        critic_layers=1,
+        fit=5,
+        batch=96,
+        rate=3e-3,
+        cooldown=0.6,
+        clip=20,
+        critic_rate=1e-3,
+        ancestors=0.42,
+        descendants=0.1,
+        prose=0.08,
+        grafts=0.1,
+        swaps=0.02,
+        level=100,
+    ),
+    # The paper's equations 7 to 11 with the standard prior. Where it is silent, iVAE's settings.
+    "apo-vae": dict(
+        posterior="implicit",
+        prior="normal",
+        decoder="lstm",
+        latent=32,
+        width=256,
+        encoder_hidden=256,
+        hidden=256,
+        dropout=0.5,
+        critic_hidden=512,
+        critic_layers=3,
+        beam=1,
+        batch=32,
+        rate=1e-3,
+        clip=5,
+        beta_warmup=0.25,
+        critic_rate=1e-5,
+        critic_steps=5,
+    ),
+}
+
+
+def resolve_recipe(recipe: str | Path, settings: Mapping[str, object]) -> Recipe:
+    """A named recipe, or a TOML file of settings over the one that it `name`s; then `settings`."""
+    given = {"name": recipe} if recipe in RECIPES else _read_recipe(Path(recipe))
+    given = {"name": "tree", **given, **settings}
+    for key in given.keys() - Recipe.model_fields.keys():
+        hints = get_close_matches(key, Recipe.model_fields) or sorted(Recipe.model_fields)
+        raise UserError(f"There is no setting {key!r}. Try: {', '.join(hints)}.")
+    if str(given["name"]) not in RECIPES:
+        raise _unknown_recipe(given["name"])
+    try:
+        return Recipe.model_validate({**RECIPES[str(given["name"])], **given})
+    except ValidationError as error:
+        raise UserError(f"Bad setting: {first_problem(error)}.") from error
+
+
+def _read_recipe(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise _unknown_recipe(path) from error
+    except ValueError as error:
+        raise UserError(f"{path} is not a TOML file: {error}.") from error
+
+
+def _unknown_recipe(name: object) -> UserError:
+    return UserError(f"There is no recipe {str(name)!r}. Choose {', '.join(RECIPES)} or a file.")
