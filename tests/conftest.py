@@ -1,0 +1,71 @@
+"""What every test shares: repeatable randomness, a private home, made-up text and a small model."""
+
+import random
+
+import pytest
+import torch
+from hypothesis import settings
+
+import apovae_core
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+torch.set_num_threads(1)
+
+LOOKS = ["small", "tall", "happy", "tired"]
+SUBJECTS = ["dog", "cat", "horse", "man", "woman", "girl", "boy", "farmer"]
+ACTIONS = [
+    "runs",
+    "sleeps",
+    "sings",
+    "kicks a ball",
+    "eats an apple",
+    "carries a red basket",
+    "watches the birds",
+]
+PLACES = ["in the park", "on the beach", "near a river", "behind the old barn"]
+TIMES = ["at night", "during a storm", "while the band plays"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("APOVAE_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def sentences():
+    """400 different sentences, from "A dog runs." to about fifteen words."""
+    chance, found = random.Random(0), {}
+    while len(found) < 400:
+        look, place, time = (chance.choice([*x, *[""] * len(x)]) for x in (LOOKS, PLACES, TIMES))
+        parts = ["A", look, chance.choice(SUBJECTS), chance.choice(ACTIONS), place, time]
+        found[" ".join(filter(None, parts)) + "."] = None
+    return list(found)
+
+
+@pytest.fixture(scope="session")
+def small_settings():
+    """Settings under which any recipe takes a step in milliseconds."""
+    return dict(
+        latent=48,
+        width=48,
+        encoder_hidden=8,
+        hidden=48,
+        planes=8,
+        roles=4,
+        critic_hidden=16,
+        critic_layers=1,
+        max_length=20,
+        batch=24,
+        rate=0.02,
+        map_size=60,
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_model(sentences, small_settings, tmp_path_factory):
+    """A `tree` model of `sentences`. Its folder is shared, so copy it before changing it."""
+    folder = tmp_path_factory.mktemp("models") / "tiny"
+    return apovae_core.train(sentences, folder, settings=small_settings, steps=250, device="cpu")
