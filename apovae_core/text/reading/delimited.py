@@ -9,17 +9,17 @@ import clevercsv
 
 from apovae_core.errors import UserError
 from apovae_core.text.reading import limits
-from apovae_core.text.reading.grid import tabulate
-from apovae_core.text.reading.prose import reads_as_sentence
+from apovae_core.text.reading.grid import OPENING_ROWS, tabulate
+from apovae_core.text.reading.prose import is_usual_heading, reads_as_sentence
 from apovae_core.text.reading.table import Table
 
 _SEPARATORS = [",", ";", "\t", "|"]
-_NO_SEPARATOR = "\uffff"
+_NO_SEPARATOR = "\uffff"  # not a character, so each line stays one cell
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n?', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _DIGIT_GROUP = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _SAMPLE_LINES = 60
-_SAMPLE_LINE_LENGTH = 2_000
+_SNIFFED_LENGTH = 20_000
 
 
 def read_delimited(lines: list[str], wanted: str | None, *, expect_tabs: bool) -> Table:
@@ -27,14 +27,24 @@ def read_delimited(lines: list[str], wanted: str | None, *, expect_tabs: bool) -
     declared = _EXCEL_SEPARATOR.fullmatch(lines[0]) if lines else None
     body = lines[1:] if declared else lines
     separator = declared[1] if declared else _separator(body, expect_tabs)
+    first_line = 2 if declared else 1
+    tabbed = separator == "\t" or (expect_tabs and separator == _NO_SEPARATOR)
+
+    def rows(spanning: list[int]) -> Iterator[list[str]]:
+        if tabbed:
+            return _tab_rows(body, spanning, first_line)
+        return _csv_rows(body, separator, spanning, first_line)
+
+    _check_length(rows([]), len(body))
     spanning: list[int] = []
-    if separator == "\t" or (expect_tabs and separator == _NO_SEPARATOR):
-        rows = _tab_rows(body, spanning)
-    else:
-        rows = _csv_rows(body, separator, spanning, first_line=2 if declared else 1)
-    table = tabulate(([cell.strip() for cell in row] for row in rows), wanted)
+    table = tabulate(([cell.strip() for cell in row] for row in rows(spanning)), wanted)
     if spanning:
         table.notes.append(f"Quotes join several lines into one row, first at line {spanning[0]}.")
+    if _may_be_punctuation(separator, body) and not any(map(is_usual_heading, table.names)):
+        table.notes.append(
+            f"Lines were cut into columns at {separator!r}. "
+            "If each line is one sentence, give the file the extension .txt."
+        )
     return table
 
 
@@ -45,34 +55,53 @@ def is_tab_table(lines: list[str]) -> bool:
     return tabbed and any("\t" in line.strip() for line in filled)
 
 
+def _check_length(rows: Iterator[list[str]], lines: int) -> None:
+    """Counting rows is five times as fast as tabulating them, so a refusal comes early."""
+    most = limits.MAX_ROWS + OPENING_ROWS  # titles and the header do not count
+    if lines > most:
+        filled = (1 for row in rows if "".join(row).strip())
+        limits.check_rows(sum(islice(filled, most + 1)) - OPENING_ROWS)
+
+
 def _separator(lines: list[str], expect_tabs: bool) -> str:
-    sample = [_shortened(line) for line in islice(filter(str.strip, lines), _SAMPLE_LINES)]
+    sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
     if not sample or (expect_tabs and 2 * sum("\t" in line for line in sample) > len(sample)):
         return "\t"
-    dialect = clevercsv.Sniffer().sniff("".join(sample), delimiters=_SEPARATORS)
-    sniffed = dialect.delimiter if dialect else None
-    # Sentences are full of commas, so a separator counts only if it gives a table.
-    candidates = [sniffed, *_SEPARATORS] if sniffed else _SEPARATORS
-    return next((each for each in candidates if _separates(each, sample)), _NO_SEPARATOR)
+    # Sentences are full of commas and apostrophes, which mislead the sniffer, so it only
+    # chooses among the separators that give a table.
+    parsed = {each: list(csv.reader(sample, delimiter=each)) for each in _SEPARATORS}
+    possible = [each for each, rows in parsed.items() if _is_table(rows)]
+    best = [each for each in possible if _is_even(parsed[each])] or possible
+    if len(best) > 1:
+        dialect = clevercsv.Sniffer().sniff("".join(sample)[:_SNIFFED_LENGTH], delimiters=best)
+        if dialect and dialect.delimiter:
+            return str(dialect.delimiter)
+    return best[0] if best else _NO_SEPARATOR
 
 
-def _shortened(line: str) -> str:
-    half = _SAMPLE_LINE_LENGTH // 2
-    return line if len(line) <= _SAMPLE_LINE_LENGTH else line[:half] + line[-half:]
-
-
-def _separates(separator: str, sample: list[str]) -> bool:
-    """Whether the character parts columns, as opposed to punctuating one column of sentences."""
-    rows = list(csv.reader(sample, delimiter=separator))
+def _is_table(rows: list[list[str]]) -> bool:
+    """Whether the cells are columns, and not sentences cut at their punctuation."""
     start = next((index for index, row in enumerate(rows) if len(row) > 1), None)
     if start is None:
         return False
     header, *below = rows[start:]
     if below and not any(map(reads_as_sentence, header)):
-        as_wide = sum(len(row) >= len(header) for row in below)
-        if as_wide == len(below) or (start == 0 and _is_unspaced(header)):
+        on_top, filled_out = start == 0, all(len(row) >= len(header) for row in below)
+        if _is_unspaced(header) and (on_top or filled_out):
+            return True
+        if filled_out and (on_top or any(map(is_usual_heading, header))):
             return True
     return 2 * sum(map(_is_unspaced, rows)) > len(rows)
+
+
+def _is_even(rows: list[list[str]]) -> bool:
+    # The sample may end inside its last row.
+    return len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows[:-1])
+
+
+def _may_be_punctuation(separator: str, lines: list[str]) -> bool:
+    sample = "".join(lines[:_SAMPLE_LINES])
+    return separator in ",;" and sample.count(separator) == sample.count(f"{separator} ")
 
 
 def _is_unspaced(row: list[str]) -> bool:
@@ -99,7 +128,7 @@ def _csv_rows(
         ) from None
 
 
-def _tab_rows(lines: list[str], spanning: list[int]) -> Iterator[list[str]]:
+def _tab_rows(lines: list[str], spanning: list[int], first_line: int) -> Iterator[list[str]]:
     """Most tab files quote nothing, so only a wholly and correctly quoted cell is unquoted."""
     width = next((line.count("\t") + 1 for line in lines if "\t" in line), 0)
     index = 0
@@ -108,7 +137,7 @@ def _tab_rows(lines: list[str], spanning: list[int]) -> Iterator[list[str]]:
         if '"' in lines[index]:
             row, length = _quoted_row(lines, index, width) or (list(map(_unquoted, row)), 1)
         if length > 1:
-            spanning.append(index + 1)
+            spanning.append(first_line + index)
         index += length
         yield row
 

@@ -1,5 +1,6 @@
 """Choosing the parser from the file's name."""
 
+import re
 from pathlib import Path, PurePath
 
 from apovae_core.errors import UserError
@@ -14,6 +15,7 @@ from apovae_core.text.reading.workbook import read_workbook
 
 EXTENSIONS = ("txt", "csv", "tsv", "tab", "json", "jsonl", "ndjson", "xlsx", "parquet", "gz")
 
+_FENCE = re.compile(r"```\w*\s*")
 _GZIP_MAGIC = b"\x1f\x8b"
 _ADVICE = {
     extension: advice
@@ -59,6 +61,17 @@ def parse(data: bytes, name: str, options: ReadOptions) -> Table | list[str]:
             text = decode(data, options.encoding)
             return read_json(text, options.column, expect_lines=extension != "json")
     lines = decode_lines(data, options.encoding)
+    _blank_code_fence(lines)
     if extension in ("csv", "tsv", "tab") or is_tab_table(lines):
         return read_delimited(lines, options.column, expect_tabs=extension != "csv")
     return [line.strip() for line in lines]
+
+
+def _blank_code_fence(lines: list[str]) -> None:
+    """Text copied from a chat or a README often comes between two ``` lines."""
+    filled = (index for index, line in enumerate(lines) if line.strip())
+    first = next(filled, None)
+    if first is not None and _FENCE.fullmatch(lines[first]):
+        last = max(filled, default=first)
+        if _FENCE.fullmatch(lines[last]):
+            lines[first] = lines[last] = "\n"

@@ -9,18 +9,19 @@ import pandas as pd
 from apovae_core.errors import UserError
 from apovae_core.text.reading import limits
 from apovae_core.text.reading.header import find_header
+from apovae_core.text.reading.prose import is_usual_heading
 from apovae_core.text.reading.table import Table, listed, unique_names
 
 Row = list[Any]
 
-_OPENING_ROWS = 50
+OPENING_ROWS = 50
 _CHUNK_ROWS = 20_000
 
 
 def tabulate(rows: Iterable[Row], wanted: str | None, dtype: type = str) -> Table:
     """`rows` are all of the file's, so that they can be numbered. An empty cell is ""."""
     filled = ((number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row))
-    opening = list(islice(filled, _OPENING_ROWS))
+    opening = list(islice(filled, OPENING_ROWS))
     if not opening:
         return Table(pd.DataFrame())
     limits.check_cells(len(opening), max(len(row) for _, row in opening))
@@ -29,7 +30,7 @@ def tabulate(rows: Iterable[Row], wanted: str | None, dtype: type = str) -> Tabl
     notes = []
     if not any(headings):
         notes.append("No header was found, so the first row is read as text.")
-    elif len(headings) == 1 and " " in headings[0] and not wanted:
+    elif len(headings) == 1 and not wanted and _may_be_text(headings[0]):
         notes.append(f"The first row, {listed(headings)}, was taken for a header.")
     if titles := data_start - any(headings):
         notes.append(f"Left out the title above row {opening[titles][0]}.")
@@ -38,6 +39,10 @@ def tabulate(rows: Iterable[Row], wanted: str | None, dtype: type = str) -> Tabl
     cells = _frame(data, unique_names(headings), dtype)
     unnamed = [name for name, heading in zip(cells.columns, headings, strict=True) if not heading]
     return Table(cells.drop(columns=[name for name in unnamed if cells[name].eq("").all()]), notes)
+
+
+def _may_be_text(heading: str) -> bool:
+    return " " in heading or not is_usual_heading(heading)  # "No comment" could be either
 
 
 def _fitted(

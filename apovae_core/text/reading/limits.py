@@ -7,7 +7,6 @@ MAX_ROWS = 1_000_000
 MAX_LINES = 5_000_000
 MAX_COLUMNS = 10_000
 MAX_CELLS = 30_000_000
-MAX_NESTING = 100
 
 
 def check_bytes(size: int) -> None:

@@ -25,6 +25,9 @@ def read_parquet(data: bytes) -> Table:
 def _read(file: pq.ParquetFile) -> Table:
     leaves = list(file.schema)
     kept = [index for index, leaf in enumerate(leaves) if _is_scalar(leaf)]
+    left_out = sorted({leaf.path.split(".")[0] for leaf in leaves if not _is_scalar(leaf)})
+    if left_out and not kept:
+        raise UserError(f"Found no column of text, only lists or bytes: {listed(left_out)}.")
     limits.check_rows(file.metadata.num_rows)
     limits.check_cells(file.metadata.num_rows, len(kept))
     groups = map(file.metadata.row_group, range(file.num_row_groups))
@@ -42,7 +45,6 @@ def _read(file: pq.ParquetFile) -> Table:
     names = unique_names(name for name, _ in batches[0])
     columns = (pa.chunked_array([part for _, part in each]) for each in zip(*batches, strict=True))
     cells = pd.DataFrame(dict(zip(names, map(_series, columns), strict=True)))
-    left_out = sorted({leaf.path.split(".")[0] for leaf in leaves if not _is_scalar(leaf)})
     notes = [f"Left out columns of lists or bytes: {listed(left_out)}."] if left_out else []
     return Table(cells.set_axis(cells.index + 1), notes)
 

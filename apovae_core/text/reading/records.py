@@ -14,16 +14,18 @@ from apovae_core.text.reading.grid import tabulate
 from apovae_core.text.reading.table import Cell, Table, listed, to_cell, unique_names
 
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
-_TOO_DEEP = f"The JSON is nested deeper than the limit of {limits.MAX_NESTING} levels."
 
 
 def read_json(text: str, wanted: str | None, *, expect_lines: bool) -> Table:
     """One document or a value on each line: the two are often saved under each other's name."""
     values = _values(text)
-    opening = list(islice(values, 2))
-    if len(opening) == 1 and (isinstance(opening[0][1], list) or not expect_lines):
-        return _document(opening[0][1], wanted)
-    return _records(chain(opening, values))
+    try:
+        opening = list(islice(values, 2))
+        if len(opening) == 1 and (isinstance(opening[0][1], list) or not expect_lines):
+            return _document(opening[0][1], wanted)
+        return _records(chain(opening, values))
+    except RecursionError:
+        raise UserError("The JSON is nested deeper than can be read. Flatten it.") from None
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -40,22 +42,9 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
                 f"The JSON is truncated or invalid at line {error.lineno:,}, "
                 f"column {error.colno:,}: {cause[0].lower()}{cause[1:]}."
             ) from None
-        except RecursionError:
-            raise UserError(_TOO_DEEP) from None
         except ValueError:
             raise UserError(f"The JSON from line {line:,} has a number too long to read.") from None
-        if text.count("{", start, end) + text.count("[", start, end) > limits.MAX_NESTING:
-            _check_nesting(value)
         yield line, value
-
-
-def _check_nesting(value: Any) -> None:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(limits.MAX_NESTING):
-        children = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [child for child in chain.from_iterable(children) if isinstance(child, dict | list)]
-    if level:
-        raise UserError(_TOO_DEEP)
 
 
 def _document(value: Any, wanted: str | None) -> Table:

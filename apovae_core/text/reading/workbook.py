@@ -67,8 +67,9 @@ def _first_with_text(workbook: CalamineWorkbook, wanted: str | None) -> Table:
         rows = workbook.get_sheet_by_name(name).iter_rows()
         table = tabulate(([_cell(value) for value in row] for row in rows), wanted, object)
         if (column := table.text_column()) and any(table.texts(column)):
-            hint = " To read another, name its text column (--column)." if len(sheets) > 1 else ""
-            table.notes.insert(0, f"Read the sheet {listed([name])}.{hint}")
+            others = listed([each.name for each in sheets if each.name != name])
+            hint = f" To read another ({others}), name its text column (--column)."
+            table.notes.insert(0, f"Read the sheet {listed([name])}.{hint if others else ''}")
             if wanted is None or table.find(wanted):
                 return table
             first = first or table

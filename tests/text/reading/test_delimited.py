@@ -26,6 +26,10 @@ def read(text, name="a.csv", **options):
         f"id\ttext\n\n1\t{A}\0\n \t \n2\t{B}\n",
         f"Survey\nSpring\nAll branches\n\nid,text\n1,{A}\n2,{B}\n",
         f"Exported,3 May\nid,text\n1,{A}\n2,{B}\n",
+        f",Survey\nid,answer\n1,{A}\n2,{B}\n",
+        f"Survey, spring\nanswer;score\n{A};1,5\n{B};2,5\n",
+        f"```csv\nid,text\n1,{A}\n2,{B}\n```\n",
+        f"```\n{A}\n{B}\n```\n\n",
         f",text\n0,{A}\n1,{B}\n",
         f"id,text,\n1,{A},\n2,{B},,\n",
         f"id,text\n1,{A}\nid,text\n2,{B}\n",
@@ -60,6 +64,34 @@ def test_a_terse_first_row_is_not_taken_for_a_header(text):
     reading = read(text)
     assert reading.texts == ["Great", A]
     assert "No header" in reading.notes[0]
+
+
+@pytest.mark.parametrize("above", ["Details,,Values", "Exported,3 May", ",Details,"])
+def test_a_fuller_row_of_names_is_the_header(above):
+    reading = read(f"{above}\nwho,answer,mood\nJo,{A},bad\nAl,{B},good\n")
+    assert (reading.texts, reading.column_choices) == ([A, B], ["who", "answer", "mood"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"body,kind\nThanks,comment\n{A},review\n",
+        f",body,kind\nJo,Thanks,good\nAl,{A},bad\n",
+    ],
+)
+def test_a_terse_row_does_not_displace_the_header(text):
+    reading = read(text)
+    assert (reading.column, reading.texts) == ("body", ["Thanks", A])
+
+
+def test_short_phrases_with_commas_stay_whole_or_get_a_remark():
+    texts = ["Yes, please", "No, thank you", "Well, maybe"]
+    assert read("\n".join(["review", *texts])).texts == texts
+    assert "extension .txt" in read("\n".join(texts)).notes[-1]
+
+
+def test_a_lone_word_taken_for_a_header_is_named():
+    assert "'Great', was taken for a header" in read(f"Great\n{A}\n").notes[0]
 
 
 def test_naming_a_column_settles_which_row_is_the_header():

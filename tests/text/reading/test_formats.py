@@ -91,8 +91,9 @@ def test_the_first_sheet_with_text_is_read_and_named():
     reading = read_bytes(data, "a.xlsx")
     assert (reading.texts, reading.rows.tolist()) == ([A, B], [5, 7])
     assert reading.columns.to_dict("records")[0] == {"id": 7, "day": "2024-03-01"}
-    assert "'Reviews'" in reading.notes[0]
-    assert "'Old'" in read_bytes(data, "a.xlsx", ReadOptions(column="was")).notes[0]
+    assert reading.notes[0].startswith("Read the sheet 'Reviews'.")
+    assert "'Old'" in reading.notes[0]
+    assert read_bytes(data, "a.xlsx", ReadOptions(column="was")).texts == [B]
 
 
 def test_a_stray_cell_in_a_far_corner_is_refused_before_the_sheet_is_laid_out():

@@ -43,6 +43,11 @@ def test_an_unknown_extension_is_plain_text(name):
     assert (reading.texts, reading.rows.tolist(), reading.repeated) == (["a, b"] * 2, [1, 3], 1)
 
 
+def test_a_line_of_ten_thousand_words_is_read_whole():
+    line = " ".join(["word"] * 10_000)
+    assert read_bytes(f"It rained.\n{line}\n".encode(), "a.txt").texts == ["It rained.", line]
+
+
 def test_half_a_surrogate_pair_in_utf_16_is_replaced():
     data = "Cut \ud83d off".encode("utf-16", "surrogatepass")
     assert read_bytes(data, "a.txt", ReadOptions(encoding="utf-16")).texts == ["Cut \ufffd off"]

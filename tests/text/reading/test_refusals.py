@@ -11,7 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from apovae_core.errors import UserError
-from apovae_core.text.reading import MAX_BYTES, ReadOptions, limits, read_bytes, read_file
+from apovae_core.text.reading import (
+    MAX_BYTES,
+    ReadOptions,
+    delimited,
+    limits,
+    read_bytes,
+    read_file,
+)
 
 FORMATS = ["txt", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "csv.gz"]
 
@@ -91,6 +98,25 @@ def test_the_row_limit_is_exact_and_does_not_count_the_header(extension, monkeyp
     assert "limit of 5 " in refusal(saved(["It rained."] * 6, extension), f"a.{extension}")
 
 
+@pytest.mark.parametrize("extension", ["csv", "tsv"])
+def test_a_long_table_is_counted_by_rows_before_it_is_built(extension, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 100)
+    many_lines = saved(["It rained.\nWe left."] * 100, extension) + b"\n" * 100
+    assert len(read_bytes(many_lines, f"a.{extension}").texts) == 100
+    monkeypatch.delattr(delimited, "tabulate")
+    assert "limit of 100 rows" in refusal(saved(["It rained."] * 200, extension), f"a.{extension}")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_text_cut_inside_a_character(encoding):
+    assert "truncated" in refusal("Crème brûlée au café".encode(encoding)[:-1], "a.txt")
+
+
+def test_parquet_with_only_lists_or_bytes():
+    data = pd.DataFrame({"raw": [b"It rained."], "tokens": [["It", "rained"]]}).to_parquet()
+    assert "only lists or bytes: 'raw', 'tokens'" in refusal(data, "a.parquet")
+
+
 @pytest.mark.parametrize("extension", ["csv.gz", "xlsx", "parquet"])
 def test_a_small_file_that_unpacks_past_the_limit(extension, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 2**20)
@@ -107,7 +133,7 @@ def test_a_workbook_is_measured_before_it_is_parsed(monkeypatch):
     assert "1 MB, unpacked" in refusal(file.getvalue(), "a.xlsx")
 
 
-@pytest.mark.parametrize("depth", [limits.MAX_NESTING + 1, 100_000])
+@pytest.mark.parametrize("depth", [5_000, 100_000])
 def test_deep_json(depth):
     assert "nested deeper" in refusal(b'{"a":' * depth + b'"It rained."' + b"}" * depth, "a.json")
 
