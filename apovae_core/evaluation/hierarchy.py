@@ -50,7 +50,7 @@ def ray_sources(texts: Sequence[str]) -> list[int]:
 
 def ray_figures(sources: Sequence[str], rays: Sequence[Sequence[str]]) -> Figures:
     pairs = list(zip(sources, rays, strict=True))
-    values = {
+    values: dict[str, list[float]] = {
         "growth": [spearman(range(STEPS), [len(words(s)) for s in ray]) or 0 for ray in rays],
         "distinct": [len(set(ray)) for ray in rays],
         "faithful": [_share(ray[STEPS // 2 - 1], source) for source, ray in pairs],

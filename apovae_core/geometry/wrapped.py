@@ -32,6 +32,6 @@ class WrappedNormal:
         size = z.shape[-1]
         step = self.space.step_between(self.anchor, z)
         noise = (step - self.shift) @ torch.linalg.inv(self.mixing).T
-        normal = -(noise.square().sum(-1) + size * math.log(2 * math.pi)) / 2
+        normal: Tensor = -(noise.square().sum(-1) + size * math.log(2 * math.pi)) / 2
         spread = (size - 1) * self.space.log_spread(torch.linalg.vector_norm(step, dim=-1))
-        return normal - torch.slogdet(self.mixing).logabsdet - spread
+        return normal - torch.slogdet(self.mixing)[1] - spread

@@ -47,7 +47,8 @@ class WordTable(nn.Module):
     @torch.no_grad()
     def nearness(self, direction: Tensor) -> Tensor:
         """A direction's product with every word's vector: (..., words)."""
-        return F.linear(direction, self.raw) / torch.linalg.vector_norm(self.raw, dim=-1)
+        lengths: Tensor = torch.linalg.vector_norm(self.raw, dim=-1)
+        return F.linear(direction, self.raw) / lengths
 
     def earlier(self, ids: Tensor) -> Tensor:
         """For each position, the ids before it, nearest first: (batch, time, lags)."""

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, FiniteFloat, PositiveFloat
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveFloat
 
 from apovae_core.text.vocabulary import END, PAD, UNK, Vocabulary
 
@@ -35,7 +35,8 @@ class DepthScale(BaseModel):
     span: PositiveFloat = 1.0
     # Below 1, a ray lingers where sentences are short and a word changes most.
     exponent: PositiveFloat = 0.8
-    corpus_sizes: tuple[FiniteFloat, ...] = (1.0,)  # evenly spaced quantiles, for sampling
+    # Evenly spaced quantiles, for sampling.
+    corpus_sizes: tuple[FiniteFloat, ...] = Field(default=(1.0,), min_length=1)
 
     @classmethod
     def fit(cls, sentences: NDArray[np.float64], ancestors: NDArray[np.float64]) -> Self:

@@ -38,7 +38,7 @@ def join(tokens: Sequence[str]) -> str:
         text += "" if glued or closes or unspaced else " "
         text += token[0].upper() + token[1:] if opening else token
         glued = bool(_JOINS_RIGHT.fullmatch(token)) or (is_quote and quoting)
-        if token[-1].isalnum() or token == UNKNOWN:
+        if any(map(str.isalnum, token)):
             opening = False
         elif _SENTENCE_END.fullmatch(token):
             opening = True

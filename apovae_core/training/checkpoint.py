@@ -12,10 +12,11 @@ from apovae_core.model.network import Network
 from apovae_core.training.objective import Phase
 
 FILE_NAME = "checkpoint.safetensors"
+FORMAT = 1
 
 
 class Position(BaseModel):
-    format: int = 1
+    format: int = FORMAT
     fingerprint: str  # of the text, the recipe and the seed
     bfloat16: bool
     step: int = 0
@@ -42,9 +43,14 @@ def read_checkpoint(folder: Path, network: Network, phases: list[Phase], run: st
             tensors = {tuple(name.split("/")): file.get_tensor(name).clone() for name in names}
     except (safetensors.SafetensorError, ValidationError) as error:
         raise UserError(f"{path} is truncated, or is not a checkpoint.") from error
+    if (version := position.format) > FORMAT:
+        raise UserError(f"{path} has format {version}, which needs a newer APo-VAE Explorer.")
     if position.fingerprint != run:
         raise UserError(f"{folder} was trained with other text, settings or seed than these.")
-    network.load_state_dict({key[1]: t for key, t in tensors.items() if key[0] == "network"})
+    try:
+        network.load_state_dict({key[1]: t for key, t in tensors.items() if key[0] == "network"})
+    except RuntimeError as error:
+        raise UserError(f"{path} does not fit the model that these settings describe.") from error
     for phase in phases:
         saved = phase.optimiser.state_dict()
         for key, values in tensors.items():

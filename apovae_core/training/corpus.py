@@ -7,9 +7,10 @@ from itertools import chain
 
 import numpy as np
 
+from apovae_core.errors import UserError
 from apovae_core.text.information import DepthScale, token_costs
 from apovae_core.text.rows import Indices, Rows
-from apovae_core.text.vocabulary import Vocabulary
+from apovae_core.text.vocabulary import END, Vocabulary
 from apovae_core.training.ancestors import Sentence, find_ancestors
 from apovae_core.training.recipes import Recipe
 
@@ -21,8 +22,16 @@ class Corpus:
         self, texts: Sequence[str], pairs: Sequence[tuple[str, str]], recipe: Recipe
     ) -> None:
         self.vocabulary = vocabulary = Vocabulary.build(
-            texts, recipe.tokeniser, recipe.min_count, recipe.max_words, set(chain(*pairs))
+            texts,
+            recipe.tokeniser,
+            recipe.min_count,
+            recipe.max_words,
+            dict.fromkeys(chain(*pairs)),
         )
+        if len(vocabulary) == END + 1:
+            raise UserError(
+                f"The model would know no word: none occurs min_count={recipe.min_count} times."
+            )
         costs = token_costs(vocabulary)
         cost_list = costs.tolist()
 
@@ -60,4 +69,6 @@ class Corpus:
         above = np.searchsorted(self._positions, ladders * self._stride + sizes)
         above = np.minimum(above, self.tops[ladders])
         below = np.maximum(above - 1, self.bottoms[ladders])
-        return np.where(sizes - self.sizes[below] < self.sizes[above] - sizes, below, above)
+        lower_is_nearer = sizes - self.sizes[below] < self.sizes[above] - sizes
+        nearest: Indices = np.where(lower_is_nearer, below, above)
+        return nearest

@@ -1,5 +1,6 @@
 """The device, the threads and the precision that a run uses."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,9 +13,9 @@ def choose_device(name: str) -> torch.device:
     """CUDA where there is one, else the CPU. Apple's MPS lacks the float64 that geometry needs."""
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
-    kind, _, index = name.partition(":")
-    if name != "cpu" and (kind != "cuda" or not (index or "0").isdecimal()):
+    if not re.fullmatch(r"cpu|cuda(:(0|[1-9][0-9]{0,2}))?", name):
         raise UserError(f"There is no device {name!r}. Choose auto, cpu, cuda or cuda:N.")
+    kind, _, index = name.partition(":")
     if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
         raise UserError(f"PyTorch finds no device {name!r} on this machine. Use the CPU.")
     return torch.device(name)
@@ -36,6 +37,6 @@ def using_threads(count: int | None) -> Iterator[None]:
 def has_bfloat16(device: torch.device) -> bool:
     """From the hardware's flags, never from a timing, so that a machine always chooses alike."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     flags = torch.cpu.get_capabilities()
     return bool(flags.get("avx512_bf16") or flags.get("amx_bf16"))

@@ -38,7 +38,7 @@ class Recipe(Architecture):
     @field_validator("bits", mode="before")
     @classmethod
     def _bits_as_typed(cls, value: object) -> object:
-        return int(value) if value in ("8", "16") else value  # type: ignore[call-overload]
+        return int(value) if value in ("8", "16") else value
 
     @field_validator("chain", mode="before")
     @classmethod
@@ -48,7 +48,7 @@ class Recipe(Architecture):
     @model_validator(mode="after")
     def _check_batches(self) -> Self:
         shares = self.ancestors + self.descendants + self.prose
-        if shares > 1:
+        if round(shares, 9) > 1:
             raise ValueError("ancestors, descendants and prose must add up to 1 at most")
         if self.posterior != "tree" and (shares or self.grafts or self.swaps or self.level):
             raise ValueError("the hierarchy's batches and terms need posterior=tree")
@@ -107,7 +107,8 @@ def resolve_recipe(recipe: str | Path, settings: Mapping[str, object]) -> Recipe
     """A named recipe, or a TOML file of settings over the one that it `name`s; then `settings`."""
     given = {"name": recipe} if recipe in RECIPES else _read_recipe(Path(recipe))
     given = {"name": "tree", **given, **settings}
-    for key in given.keys() - Recipe.model_fields.keys():
+    if unknown := [key for key in given if key not in Recipe.model_fields]:
+        key = unknown[0]
         hints = get_close_matches(key, Recipe.model_fields) or sorted(Recipe.model_fields)
         raise UserError(f"There is no setting {key!r}. Try: {', '.join(hints)}.")
     if str(given["name"]) not in RECIPES:
