@@ -7,11 +7,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from apovae_core.api import branch, evaluate, load, ray, read, sample, train
+    from apovae_core.api import branch, evaluate, interpolate, load, plot, ray, read, sample, train
     from apovae_core.errors import UserError
     from apovae_core.model.model import Model
 
-__all__ = ["Model", "UserError", "branch", "evaluate", "load", "ray", "read", "sample", "train"]
+__all__ = [
+    "Model",
+    "UserError",
+    "branch",
+    "evaluate",
+    "interpolate",
+    "load",
+    "plot",
+    "ray",
+    "read",
+    "sample",
+    "train",
+]
 
 _HOMES = {"Model": "model.model", "UserError": "errors"}
 

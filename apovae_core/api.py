@@ -4,20 +4,33 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import torch
+from plotly.graph_objects import Figure
 
 from apovae_core.catalog import find_model
-from apovae_core.errors import UserError, require_between
+from apovae_core.errors import UserError, require_between, require_one_of
 from apovae_core.evaluation.hierarchy import hierarchy_figures
 from apovae_core.evaluation.likelihood import likelihood_figures
-from apovae_core.explore.rays import locate, ray_points
+from apovae_core.explore.atlas import map_sentences
+from apovae_core.explore.opening import read_opening_map
+from apovae_core.explore.paths import PATHS, PathName, shares
+from apovae_core.explore.projections import VIEW_TITLES, ViewName
+from apovae_core.explore.rays import locate, locate_all, ray_points
 from apovae_core.explore.samples import branch_sentences, sample_sentences
+from apovae_core.explore.tables import find_column, map_table
+from apovae_core.figures.colouring import colour_by
+from apovae_core.figures.export import FORMATS, render
+from apovae_core.figures.interactive import plotly_figure
+from apovae_core.figures.picture import MOST_PINS, compose
+from apovae_core.files import check_destination, format_of, write_output
 from apovae_core.model.model import Model
 from apovae_core.model.storage import read_network
 from apovae_core.progress import progress_bar
-from apovae_core.sources import Source, Split, read_source, sentence_table
+from apovae_core.sources import Source, listed, read_source, sentence_table
 from apovae_core.text.reading import ReadOptions, read_pairs
+from apovae_core.text.reading.options import Split
 from apovae_core.training.hardware import choose_device, using_threads
 from apovae_core.training.loop import Budget
 from apovae_core.training.recipes import resolve_recipe
@@ -64,6 +77,55 @@ def branch(model: Model | PathLike, sentence: str, *, n: int = 4, seed: int = 0)
     model = load(model)
     locate(model, sentence)
     return _with_depths(model, branch_sentences(model, sentence, n, seed))
+
+
+def interpolate(
+    model: Model | PathLike, a: str, b: str, *, steps: int = 9, path: PathName = "geodesic"
+) -> pd.DataFrame:
+    """The `t`, `depth` and `text` at even steps from one sentence to another, with both ends."""
+    require_between("steps", steps, 2, 1000)
+    require_one_of("path", path, PATHS)
+    model, t = load(model), shares(steps)
+    z = PATHS[path](model._network.space, locate(model, a), locate(model, b), t)
+    return pd.DataFrame({"t": t.numpy(), "depth": model.depth(z).numpy(), "text": model.decode(z)})
+
+
+def plot(
+    model: Model | PathLike,
+    file: Source | None = None,
+    *,
+    out: PathLike | None = None,
+    view: ViewName = "map",
+    colour: str | None = None,
+    pins: Iterable[str] = (),
+    column: str | None = None,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    split: Split = "lines",
+) -> Figure:
+    """A figure of a file or a list of sentences, or else of the model's own samples.
+
+    `out` also saves it, as SVG, PDF, PNG or HTML. `pins` are joined as a labelled chain.
+    """
+    require_one_of("view", view, VIEW_TITLES)
+    model, pins = load(model), [pins] if isinstance(pins, str) else list(pins)
+    locate_all(model, pins, MOST_PINS)
+    if destination := None if out is None else Path(out).expanduser():
+        check_destination(destination, FORMATS)
+    with progress_bar() as progress:
+        if file is None:
+            atlas = read_opening_map(model)
+            reading = listed(atlas.texts)
+        else:
+            reading = read_source(file, ReadOptions(column, label_column, encoding, split))
+            atlas = map_sentences(model, reading.texts, progress)
+        table = map_table(atlas, reading)
+        colouring = colour_by(table[find_column(table, colour or label_column or "length")])
+        progress("Drawing", 0)
+        picture = compose(view, atlas, np.arange(len(atlas)), colouring, pins)
+        if destination:
+            write_output(destination, render(picture, format_of(destination), progress))
+    return plotly_figure(picture)
 
 
 def sample(model: Model | PathLike, *, n: int = 10, seed: int = 0) -> pd.DataFrame:

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from apovae_core.errors import UserError
 from apovae_core.text.reading import Reading, ReadOptions, read_file
+from apovae_core.text.reading.decoding import mended
 
 Source = str | os.PathLike[str] | Iterable[str]
-Split = Literal["lines", "sentences"]
 
 
 def read_source(source: Source, options: ReadOptions) -> Reading:
@@ -25,7 +24,7 @@ def read_source(source: Source, options: ReadOptions) -> Reading:
 
 def listed(sentences: Iterable[str]) -> Reading:
     """As the reader would have it: trimmed, with blanks skipped."""
-    given = [text.strip() if isinstance(text, str) else "" for text in sentences]
+    given = [mended(text).strip() if isinstance(text, str) else "" for text in sentences]
     rows = np.flatnonzero([bool(text) for text in given])
     if not len(rows):
         raise UserError("There are no sentences in the list.")

@@ -5,13 +5,17 @@ import json
 import math
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import regex
 import typer
 
 from apovae_core.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Row = Mapping[str, object]
 
@@ -45,6 +49,11 @@ def print_rows(rows: Iterable[Row], as_json: bool) -> None:
     else:
         _print_table(rows)
     sys.stdout.flush()
+
+
+def records(table: "pd.DataFrame") -> Iterator[Row]:
+    for values in table.itertuples(index=False, name=None):
+        yield dict(zip(table.columns, values, strict=True))
 
 
 def remark(message: str) -> None:

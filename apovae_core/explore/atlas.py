@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from apovae_core.explore.disk import Disk
 from apovae_core.explore.layout import Compass, Dendrogram, Floats
 from apovae_core.explore.topics import Topic, name_topics
 from apovae_core.geometry.spaces import direction_of
@@ -17,8 +18,8 @@ from apovae_core.text.information import DEEP
 from apovae_core.text.rows import Indices
 
 SECTORS = 120
-GUIDE_DEPTH = 0.72 * DEEP  # deep enough to keep growing until a drag is almost at the rim
-_MOST_LEAVES = 3000  # of a larger text a sample is clustered, and the rest placed by it
+GUIDE_DEPTH = 0.8 * DEEP  # deep enough to keep growing until a drag is almost at the rim
+MOST_LEAVES = 3000  # of a larger text a sample is clustered, and the rest placed by it
 _TOPICS_BY_LEVEL = (14, 48, 160)
 _SENTENCES_AT_ONCE = 4096
 
@@ -39,34 +40,32 @@ class Atlas:
         return len(self.texts)
 
     @property
-    def flat_radius(self) -> float:
-        """The depth at the disk's edge in flat space, which has no rim of its own."""
-        return 1.05 * max(float(self.depths.max()), 1e-6)
-
-    def positions(self, depths: Floats, angles: Floats) -> tuple[Floats, Floats]:
-        """x and y in a disk of radius 1."""
-        if self.model.space == "flat":
-            radii = np.minimum(depths / self.flat_radius, 1)
-        else:
-            radii = np.tanh(math.sqrt(self.model.curvature) * depths / 2)
-        return radii * np.cos(angles), radii * np.sin(angles)
+    def disk(self) -> Disk:
+        return Disk.holding(self.model, float(self.depths.max()))
 
     def points(self, rows: Indices) -> Tensor:
         directions = direction_of(self.directions[rows].double())
         return self.model._network.space.point(directions, torch.from_numpy(self.depths[rows]))
 
-    def topic_numbers(self, angles: Floats) -> Indices:
-        """Which of the coarsest topics each angle lies in."""
-        starts = [topic.start for topic in self.topics[0]]
-        return np.searchsorted(starts, angles / (2 * math.pi) * len(self.compass), "right") - 1
+    def guide_at(self, angle: float) -> int:
+        return int(self.guides[math.floor(angle / math.tau * SECTORS) % SECTORS])
+
+    def span(self, topic: Topic) -> tuple[float, float]:
+        """The angles between which a topic lies."""
+        slot = math.tau / len(self.compass)
+        return topic.start * slot, topic.end * slot
+
+    def topic_numbers(self, level: int = 0) -> Indices:
+        starts = [self.span(topic)[0] for topic in self.topics[level]]
+        return np.searchsorted(starts, self.angles, "right") - 1
 
 
 def map_sentences(model: Model, texts: Sequence[str], progress: Progress = silent) -> Atlas:
     progress("Finding topics", 0)
-    sample = np.random.default_rng(0).permutation(len(texts))[:_MOST_LEAVES]
+    sample = np.random.default_rng(0).permutation(len(texts))[:MOST_LEAVES]
     # In an order of their own, so that a small file's map does not depend on the order of its rows.
     leaves, topics = arrange(model, sorted({texts[i] for i in sample}))
-    return lay_out(model, texts, Compass(model.encode(leaves)), topics, progress)
+    return lay_out(model, texts, topics, Compass(model.encode(leaves)), progress)
 
 
 def arrange(model: Model, texts: Sequence[str]) -> tuple[list[str], list[list[Topic]]]:
@@ -81,10 +80,11 @@ def arrange(model: Model, texts: Sequence[str]) -> tuple[list[str], list[list[To
 def lay_out(
     model: Model,
     texts: Sequence[str],
-    compass: Compass,
     topics: list[list[Topic]],
+    compass: Compass | None = None,
     progress: Progress = silent,
 ) -> Atlas:
+    """With no compass, the texts are already in their order around the disk."""
     network, count = model._network, len(texts)
     lengths, depths, angles = np.empty(count, np.int64), np.empty(count), np.empty(count)
     directions = torch.empty(count, network.shape.latent, dtype=torch.float16)
@@ -93,7 +93,12 @@ def lay_out(
         rows = tokenised(network, texts[part])
         z = centres(network, rows, network.shape.max_length)
         lengths[part], depths[part] = rows.lengths, network.space.depth(z).numpy()
-        directions[part], angles[part] = direction_of(z), compass.angles(z)
+        directions[part] = direction_of(z)
+        if compass:
+            angles[part] = compass.angles(z)
+    if not compass:
+        compass = Compass(directions)
+        angles = compass.angles_in_slots(directions, np.arange(count))
     guides = guide_candidates(angles, depths, 1)[:, 0]
     return Atlas(model, texts, lengths, depths, directions, angles, compass, topics, guides)
 
@@ -102,6 +107,6 @@ def guide_candidates(angles: Floats, depths: Floats, each: int) -> Indices:
     """(sectors, each): the sentences in or near a sector whose depth suits a guide best."""
     rows = np.arange(0, len(angles), len(angles) // 20_000 + 1)
     middles = (np.arange(SECTORS) + 0.5) / SECTORS
-    apart = np.abs((angles[rows] / (2 * math.pi) - middles[:, None] + 0.5) % 1 - 0.5) * SECTORS
+    apart = np.abs((angles[rows] / math.tau - middles[:, None] + 0.5) % 1 - 0.5) * SECTORS
     misfit = np.abs(depths[rows] - GUIDE_DEPTH) + np.maximum(apart - 0.5, 0)
     return rows[misfit.argsort(1)[:, :each]]

@@ -56,7 +56,7 @@ class Compass:
     """Gives any point an angle: within the slot of the nearest of some ordered directions."""
 
     def __init__(self, leaves: Tensor) -> None:
-        self._leaves = direction_of(leaves).float()
+        self._leaves = direction_of(leaves.float())
 
     def __len__(self) -> int:
         return len(self._leaves)
@@ -64,8 +64,10 @@ class Compass:
     def angles(self, z: Tensor) -> Floats:
         """In radians, anticlockwise from the right."""
         directions = direction_of(z).float()
-        slots = (directions @ self._leaves.T).numpy().argmax(1)
+        return self.angles_in_slots(directions, (directions @ self._leaves.T).numpy().argmax(1))
+
+    def angles_in_slots(self, directions: Tensor, slots: Indices) -> Floats:
         # Any one coordinate spreads a slot's points evenly across it.
-        within = torch.special.ndtr(directions[:, 0].double() * math.sqrt(z.shape[1]))
-        angles: Floats = (slots + within.clamp(0.01, 0.99).numpy()) * 2 * math.pi / len(self)
+        within = torch.special.ndtr(directions[:, 0].double() * math.sqrt(directions.shape[1]))
+        angles: Floats = (slots + within.clamp(0.01, 0.99).numpy()) * math.tau / len(self)
         return angles

@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from apovae_core.errors import UserError, first_problem
 from apovae_core.explore.atlas import SECTORS, Atlas, arrange, guide_candidates, lay_out
-from apovae_core.explore.layout import Compass
 from apovae_core.explore.rays import ray_points
 from apovae_core.explore.samples import sample_sentences
 from apovae_core.explore.topics import Topic
@@ -42,7 +41,7 @@ def write_opening_map(
     texts = sample_sentences(model, size, seed, copies, progress)
     texts = texts or sample_sentences(model, size, seed)  # a tiny model may only repeat its text
     texts, topics = arrange(model, texts)
-    atlas = lay_out(model, texts, Compass(model.encode(texts)), topics)
+    atlas = lay_out(model, texts, topics)
     candidates = guide_candidates(atlas.angles, atlas.depths, each=1 + size // 1500).tolist()
     guides = [
         min(sector, key=lambda i: _flaws(model, texts[i])) if len(sector) > 1 else sector[0]
@@ -62,7 +61,7 @@ def read_opening_map(model: Model) -> Atlas:
         ) from error
     except ValidationError as error:
         raise UserError(f"{path} is damaged: {first_problem(error)}.") from error
-    atlas = lay_out(model, stored.texts, Compass(model.encode(stored.texts)), stored.topics)
+    atlas = lay_out(model, stored.texts, stored.topics)
     return replace(atlas, guides=np.array(stored.guides))
 
 

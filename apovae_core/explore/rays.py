@@ -1,5 +1,7 @@
 """Rays: the straight way from the root to a sentence."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -20,6 +22,13 @@ def locate(model: Model, sentence: str) -> Tensor:
     if (length := len(model._network.vocabulary.ids(sentence))) > limit:
         raise UserError(f"The sentence is too long: {length} tokens, and this model reads {limit}.")
     return model.encode([sentence])[0]
+
+
+def locate_all(model: Model, sentences: Sequence[str], most: int) -> Tensor:
+    if len(sentences) > most:
+        raise UserError(f"That is {len(sentences):,} sentences, and the limit is {most}.")
+    points = [locate(model, sentence) for sentence in sentences]
+    return torch.stack(points) if points else model.encode([])
 
 
 def ray_points(space: Space, z: Tensor, steps: int) -> Tensor:

@@ -59,15 +59,25 @@ class Model:
 
     def distance(self, z: Tensor | ArrayLike, w: Tensor | ArrayLike) -> Tensor:
         """Distances between points, whose leading axes broadcast."""
-        return self._network.space.distance(self._points(z), self._points(w))
+        z, w = self._points(z), self._points(w)
+        if any(
+            a != b and 1 not in (a, b) for a, b in zip(z.shape[::-1], w.shape[::-1], strict=False)
+        ):
+            raise UserError(f"Cannot pair points of shapes {tuple(z.shape)} and {tuple(w.shape)}.")
+        return self._network.space.distance(z, w)
 
     @torch.inference_mode()
     def _search(self, z: Tensor) -> Tensor:
         return beam_search(self._network, z)
 
     def _points(self, z: Tensor | ArrayLike) -> Tensor:
-        points = torch.as_tensor(z, dtype=torch.float64, device="cpu")
         size = self._network.shape.latent
+        try:
+            points = torch.as_tensor(z, dtype=torch.float64, device="cpu")
+        except (TypeError, ValueError) as error:
+            raise UserError(f"Points must be rows of {size} numbers, as `encode` gives.") from error
+        if points.shape == (0,):
+            return points.view(0, size)
         if points.shape[-1:] != (size,):
             raise UserError(f"A point has {size} coordinates; got shape {tuple(points.shape)}.")
         if not points.isfinite().all():
@@ -77,9 +87,9 @@ class Model:
 
 
 def tokenised(network: Network, texts: Iterable[str]) -> Rows:
-    rows = Rows(map(network.vocabulary.ids, texts))
+    rows = Rows(network.vocabulary.ids(text) if isinstance(text, str) else () for text in texts)
     if not rows.lengths.all():
-        raise UserError(f"Sentence {rows.lengths.argmin() + 1} is empty.")
+        raise UserError(f"Sentence {rows.lengths.argmin() + 1} is empty, or is not text.")
     return rows
 
 

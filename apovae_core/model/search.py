@@ -9,6 +9,8 @@ from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.network import Network
 from apovae_core.text.vocabulary import END, PAD, UNK
 
+_UNFINISHED = 10.0  # nats, for the end that a sentence cut at the length limit never paid for
+
 
 def beam_search(network: Network, z: Tensor) -> Tensor:
     """Padded ids, (points, time). It prefers the beam's sentences that encode back to z."""
@@ -32,6 +34,7 @@ def beam_search(network: Network, z: Tensor) -> Tensor:
         if ended.all():
             break
         writer.write(parents, ids)
+    scores = scores - _UNFINISHED * ~ended.view(points, shape.beam)
     if shape.fit:
         found = direction_of(network.posterior(written).distribution.centre)
         cosines = (found.view(points, shape.beam, -1) * direction_of(z)[:, None]).sum(-1)
@@ -46,7 +49,7 @@ def draw(
 
     A word is drawn only if it is at least `floor` times as likely as the likeliest.
     """
-    writer = network.decoder.writer(z, 1, shortlist=False)
+    writer = network.decoder.writer(z, 1, shortlist=True)
     rows = torch.arange(len(z), device=z.device)
     ended = torch.zeros_like(rows, dtype=torch.bool)
     written, likelihoods = [], []

@@ -1,5 +1,6 @@
 """The words that a model knows, and what its corpus said about each."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -78,7 +79,9 @@ class Vocabulary(BaseModel):
 
 def _says_something(word: str) -> bool:
     ideograph = len(word) == 1 and word.isalpha() and not word.islower()
-    return is_content(word) or word == "n't" or ideograph
+    # Scripts such as Devanagari write vowels as marks, which `isalnum` does not count.
+    has_marks = len(word) > 2 and any(unicodedata.category(c).startswith("M") for c in word)
+    return is_content(word) or word == "n't" or ideograph or has_marks
 
 
 def _usual_spellings(texts: Iterable[str], tokeniser: Tokeniser) -> dict[str, str]:

@@ -15,6 +15,7 @@ from apovae_core.training.recipes import Recipe
 
 _POOL = 100  # batches drawn together, then grouped by length
 _RUNGS_AS_SOURCES = 0.15  # so that a typed "a dog is running" behaves like a corpus sentence
+_LATE = 5000  # steps; by then copying a sentence is learned, and writing a new one is not
 _SIZE_NOISE = 0.25
 _SMALLEST_ELABORATION = 1.0
 
@@ -45,7 +46,8 @@ class Batches:
     def __getitem__(self, step: int) -> Batch:
         number, position = divmod(step, _POOL)
         if self._pool[0] != number:
-            self._pool = number, self._draw_pool(np.random.default_rng([self._seed, 0, number]))
+            random = np.random.default_rng([self._seed, 0, number])
+            self._pool = number, self._draw_pool(random, late=step >= _LATE)
         kind, (sources, targets, slack) = self._pool[1][position]
         source, target = self._corpus.rows.padded(sources), self._corpus.rows.padded(targets)
         if self._recipe.swaps and kind in ("plain", "ancestors"):
@@ -54,12 +56,12 @@ class Batches:
         seen = None if kind == "prose" else torch.from_numpy(source)
         return Batch(seen, torch.from_numpy(target), torch.from_numpy(slack))
 
-    def _draw_pool(self, random: np.random.Generator) -> list[tuple[str, _Examples]]:
+    def _draw_pool(self, random: np.random.Generator, late: bool) -> list[tuple[str, _Examples]]:
         recipe, any_tall = self._recipe, len(self._tall) > 0
         shares = {
             "ancestors": recipe.ancestors * any_tall,
-            "descendants": recipe.descendants * any_tall,
-            "prose": recipe.prose,
+            "descendants": (recipe.descendants + late * recipe.late_descendants) * any_tall,
+            "prose": recipe.prose + late * recipe.late_prose,
         }
         counts = {kind: int(share * _POOL + 1e-6) for kind, share in shares.items()}
         counts["plain"] = _POOL - sum(counts.values())

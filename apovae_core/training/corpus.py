@@ -48,7 +48,7 @@ class Corpus:
             ancestors[ids(specific)].add(ids(general))
         known = set(sentences)
         sentences += [sentence for sentence in ancestors if sentence not in known]
-        if not pairs and (recipe.ancestors or recipe.descendants):
+        if not pairs and (recipe.ancestors or recipe.descendants or recipe.late_descendants):
             ancestors.update(zip(sentences, find_ancestors(sentences, vocabulary), strict=True))
 
         ladders = []

@@ -28,6 +28,8 @@ class Recipe(Architecture):
     ancestors: float = Field(0.0, ge=0, description="Share of batches that drop detail.")
     descendants: float = Field(0.0, ge=0, description="Share of batches that add detail.")
     prose: float = Field(0.0, ge=0, description="Share of batches with random directions.")
+    late_descendants: float = Field(0.0, ge=0, description="Added after step 5,000.")
+    late_prose: float = Field(0.0, ge=0, description="Added after step 5,000.")
     grafts: float = Field(0.0, ge=0, le=1, description="Share of directions mixed with another.")
     swaps: float = Field(0.0, ge=0, le=1, description="Share of content words swapped at random.")
     level: float = Field(0.0, ge=0, description="Penalty for showing length in the direction.")
@@ -48,8 +50,9 @@ class Recipe(Architecture):
     @model_validator(mode="after")
     def _check_batches(self) -> Self:
         shares = self.ancestors + self.descendants + self.prose
+        shares += self.late_descendants + self.late_prose
         if round(shares, 9) > 1:
-            raise ValueError("ancestors, descendants and prose must add up to 1 at most")
+            raise ValueError("ancestors, descendants and prose, late or not, add up to over 1")
         if self.posterior != "tree" and (shares or self.grafts or self.swaps or self.level):
             raise ValueError("the hierarchy's batches and terms need posterior=tree")
         return self
@@ -76,6 +79,8 @@ RECIPES: dict[str, dict[str, Any]] = {
         ancestors=0.42,
         descendants=0.1,
         prose=0.08,
+        late_descendants=0.06,
+        late_prose=0.19,
         grafts=0.1,
         swaps=0.02,
         level=100,

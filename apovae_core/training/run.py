@@ -1,6 +1,7 @@
 """A training run, from text to a model folder."""
 
 import hashlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -29,6 +30,7 @@ from apovae_core.training.recipes import Recipe
 Report = Callable[[dict[str, float]], None]
 
 _MOST_HELD_OUT = 1000  # sentences behind each save's held-out loss
+_STEPS_BETWEEN_CHECKS = 20  # reading a loss makes a GPU wait
 # These change no weight, so a run may resume with other values.
 _AFTER_TRAINING = {"description", "beam", "fit", "bits", "map_size"}
 
@@ -63,7 +65,8 @@ class Run:
         ):
             losses.append(step.reconstruction)
             progress("Training", used := self.budget.used(at))
-            if at.step % self.save_every == 0 or used == 1:
+            diverged = at.step % _STEPS_BETWEEN_CHECKS == 0 and not math.isfinite(losses[-1])
+            if at.step % self.save_every == 0 or used == 1 or diverged:
                 self._check_finite(network, at)
                 write_checkpoint(self.folder, network, phases, at)
                 self._write_model(network, at, {})

@@ -1,0 +1,144 @@
+"""A picture as a Plotly figure."""
+
+import cmath
+import html
+import math
+import textwrap
+
+import numpy as np
+import plotly.graph_objects as go
+
+from apovae_core.figures.colouring import RAMP
+from apovae_core.figures.picture import Picture
+
+_GUIDE_LINES = "rgba(128, 128, 140, 0.35)"  # these two hold on light and dark pages
+_CHAIN = "#0f9d8a"
+_MOST_VECTOR_DOTS = 5000  # beyond this, WebGL
+_LONGEST_HOVER = 400
+
+
+def plotly_figure(picture: Picture) -> go.Figure:
+    figure = go.Figure([*_dots(picture), *_chain(picture)])
+    figure.update_layout(
+        template="plotly_white",
+        height=720,
+        margin=dict(
+            l=10, r=10, t=10, b=10 + 18 * len(picture.notes) + 50 * (picture.view != "map")
+        ),
+        hovermode="closest",
+        legend=dict(title=literal(picture.colouring.title), itemsizing="constant"),
+    )
+    if picture.view == "map":
+        _draw_disk(figure, picture)
+    else:
+        x_title, y_title = picture.axis_titles
+        figure.update_layout(xaxis_title=x_title, yaxis_title=y_title)
+    figure.add_annotation(
+        text="<br>".join(picture.notes),
+        name="notes",
+        xref="paper",
+        yref="paper",
+        x=0,
+        y=0,
+        yanchor="top",
+        yshift=-50 * (picture.view != "map"),
+        align="left",
+        showarrow=False,
+        font=dict(size=12, color="#80808c"),
+    )
+    return figure
+
+
+def literal(text: str, width: int = 60) -> str:
+    """Plotly reads tags and, in a notebook, TeX. Users' text must show as it was written."""
+    shortened = text if len(text) <= _LONGEST_HOVER else f"{text[:_LONGEST_HOVER]}…"
+    lines = (html.escape(line, quote=False) for line in textwrap.wrap(shortened, width))
+    return "<br>".join(lines).replace("$", "&#36;")
+
+
+def _dots(picture: Picture) -> list[go.Scatter | go.Scattergl]:
+    colouring, codes, count = picture.colouring, picture.codes, len(picture.rows)
+    scatter = go.Scatter if count <= _MOST_VECTOR_DOTS else go.Scattergl
+    size = min(max(220 / math.sqrt(count), 3), 10)
+
+    def trace(chosen: np.ndarray, name: str, **marker: object) -> go.Scatter | go.Scattergl:
+        rows = picture.rows[chosen]
+        return scatter(
+            x=picture.places[chosen].real,
+            y=picture.places[chosen].imag,
+            text=[literal(picture.atlas.texts[row]) for row in rows],
+            customdata=picture.atlas.depths[rows].round(2),
+            hovertemplate="%{text}<br><i>depth %{customdata}</i><extra></extra>",
+            mode="markers",
+            name=name,
+            showlegend=bool(name),
+            marker=dict(size=size, opacity=0.85, **marker),
+        )
+
+    if colouring.span is None:
+        return [
+            trace(codes == code, literal(colouring.labels[code], 40), color=colouring.colours[code])
+            for code in np.unique(codes)
+        ]
+    (low, high), missing = colouring.span, codes == len(colouring.colours) - 1
+    ramp = dict(
+        color=low + (high - low) * codes[~missing] / (len(colouring.colours) - 2),
+        colorscale=list(RAMP),
+        cmin=low,
+        cmax=max(high, low + 1e-9),
+        colorbar=dict(title=literal(colouring.title, 20), thickness=12, len=0.5, outlinewidth=0),
+    )
+    blanks = [trace(missing, "(blank)", color=colouring.colours[-1])] if missing.any() else []
+    return [trace(~missing, "", **ramp), *blanks]
+
+
+def _chain(picture: Picture) -> list[go.Scatter]:
+    if not picture.pins:
+        return []
+    # Above and below in turn, since a chain's sentences lie close together.
+    sides = [("top center", "bottom center")[i % 2] for i in range(len(picture.pins))]
+    chain = go.Scatter(
+        x=picture.pin_places.real,
+        y=picture.pin_places.imag,
+        text=[literal(f"{i}. {pin}", 44) for i, pin in enumerate(picture.pins, 1)],
+        mode="lines+markers+text",
+        textposition=sides,
+        textfont=dict(size=13, weight=600, shadow="auto"),
+        line=dict(color=_CHAIN, width=2),
+        marker=dict(color=_CHAIN, size=11, symbol="diamond"),
+        hoverinfo="text",
+        showlegend=False,
+        cliponaxis=False,
+    )
+    return [chain]
+
+
+def _draw_disk(figure: go.Figure, picture: Picture) -> None:
+    atlas, disk = picture.atlas, picture.atlas.disk
+    faint = dict(layer="below", line=dict(color=_GUIDE_LINES, width=1))
+    small = dict(showarrow=False, font=dict(size=11, color="#80808c"))
+    radii = disk.radii(disk.rings)
+    shapes = [dict(type="circle", x0=-r, y0=-r, x1=r, y1=r, **faint) for r in [*radii, 1]]
+    labels = [
+        dict(x=0, y=r, text=f"{d:g}", **small) for d, r in zip(disk.rings, radii, strict=True)
+    ]
+    for topic in atlas.topics[0]:
+        start, end = atlas.span(topic)
+        edge, middle = cmath.rect(1, start), cmath.rect(1.02, (start + end) / 2)
+        shapes.append(dict(type="line", x0=0, y0=0, x1=edge.real, y1=edge.imag, **faint))
+        labels.append(
+            dict(
+                x=middle.real,
+                y=middle.imag,
+                text=literal(topic.name, 14),
+                showarrow=False,
+                xanchor=("right", "center", "left")[round(1.4 * middle.real / 1.02) + 1],
+                yanchor=("top", "middle", "bottom")[round(middle.imag / 1.02) + 1],
+            )
+        )
+    figure.update_layout(
+        shapes=shapes,
+        annotations=labels,
+        xaxis=dict(visible=False, range=[-1.3, 1.3]),
+        yaxis=dict(visible=False, range=[-1.14, 1.14], scaleanchor="x"),
+    )

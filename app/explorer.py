@@ -1,0 +1,144 @@
+"""The Explore page's disk: what is sent to it, and what it sends back."""
+
+import base64
+
+import numpy as np
+import streamlit as st
+from matplotlib.path import Path as Outline
+from pydantic import BaseModel, Field, ValidationError
+from torch import Tensor
+
+from apovae.app.component import Data, describe_disk, describe_sentence, mount
+from apovae.app.controls import Scene
+from apovae.app.library import publish
+from apovae.app.questions import Decode
+from apovae.app.sitemap import page
+from apovae.app.viewer import Sheet, viewer
+from apovae_core.explore.atlas import Atlas
+from apovae_core.explore.finding import Mask
+
+_KEY = "explorer"
+_HIDDEN, _FADED, _PLAIN, _FOUND = range(4)  # as in cloud.js
+
+
+class _Lasso(BaseModel):
+    outline: list[tuple[float, float]] = Field(max_length=20_000)  # on the moved disk
+    centre: tuple[float, float] = (0, 0)
+
+
+def place_sentence(atlas: Atlas, text: str) -> Data:
+    described = describe_sentence(atlas.model, text)
+    return described | {"angle": float(atlas.compass.angles(atlas.model.encode([text]))[0])}
+
+
+def show_explorer(
+    scene: Scene, typed: Data | None, found: Mask | None, chosen: int | None, wants_point: bool
+) -> None:
+    sheet, atlas = scene.sheet, scene.sheet.atlas
+    pinned = atlas.model.encode(scene.pins)
+    places = zip(
+        scene.pins, atlas.model.depth(pinned).tolist(), atlas.compass.angles(pinned), strict=True
+    )
+    hidden = len(atlas) - int(scene.shown.sum())
+    data = {
+        "name": sheet.name,
+        "map": publish(atlas),
+        "disk": describe_disk(atlas.disk),
+        "topics": _topics(sheet),
+        **_colours(scene, found),
+        "caption": sheet.caption + f" The filter hides {hidden:,}." * (hidden > 0),
+        "found": found is not None and f"{found.sum():,} selected ↓",
+        "typed": typed,
+        "knows": atlas.model._network.shape.description,
+        "pins": [{"text": text, "depth": depth, "angle": angle} for text, depth, angle in places],
+        "chosen": chosen is not None
+        and {"dot": chosen, "depth": atlas.depths[chosen], "angle": atlas.angles[chosen]},
+        "wantsPoint": wants_point,
+        "interpolating": viewer().first_end is not None,
+        "address": {
+            "model": st.session_state.model,
+            "sentence": typed and typed["text"],
+            "pin": scene.pins,
+        },
+    }
+    callbacks = {
+        "point": lambda: None,
+        "lasso": lambda: _select(sheet),
+        "pin": _pin,
+        "interpolate": _pick_end,
+    }
+    mount(_KEY, data, callbacks)
+    if st.session_state.pop("ends_picked", False):
+        st.switch_page(page("interpolate"))
+
+
+def current_point(atlas: Atlas) -> Tensor | None:
+    """Where the point last came to rest on this map, if the disk was asked to say."""
+    try:
+        question = Decode.model_validate(st.session_state.get(_KEY, {}).get("point"))
+    except ValidationError:
+        return None
+    return question.points(atlas)[0] if question.map == publish(atlas) else None
+
+
+def _topics(sheet: Sheet) -> list[list[Data]]:
+    atlas = sheet.named_atlas
+    return [
+        [
+            dict(
+                zip(
+                    ("name", "depth", "start", "end"),
+                    (topic.name, depth, *atlas.span(topic)),
+                    strict=True,
+                )
+            )
+            for topic, depth in zip(topics, depths, strict=True)
+        ]
+        for topics, depths in zip(atlas.topics, sheet.topic_depths, strict=True)
+    ]
+
+
+def _colours(scene: Scene, found: Mask | None) -> Data:
+    colouring = scene.colouring
+    emphasis = _PLAIN if found is None else np.where(found, _FOUND, _FADED)
+    states = np.where(scene.shown, emphasis, _HIDDEN).astype(np.uint8)
+    return {
+        "paint": {
+            "colours": colouring.colours,
+            "codes": base64.b64encode(colouring.codes.tobytes()).decode(),
+            "states": base64.b64encode(states.tobytes()).decode(),
+        },
+        "legend": {
+            "title": "Length, in tokens" if colouring.title == "length" else colouring.title,
+            "colours": colouring.colours,
+            "labels": colouring.labels,
+            "counts": np.bincount(
+                colouring.codes[scene.shown], minlength=len(colouring.labels)
+            ).tolist(),
+            "span": colouring.span,
+        },
+    }
+
+
+def _select(sheet: Sheet) -> None:
+    lasso, atlas = _Lasso.model_validate(st.session_state[_KEY]["lasso"]), sheet.atlas
+    if len(lasso.outline) < 3:
+        sheet.lassoed = None
+        return
+    places, centre = atlas.disk.places(atlas.depths, atlas.angles), complex(*lasso.centre)
+    moved = (places - centre) / (1 - centre.conjugate() * places)
+    sheet.lassoed = Outline(lasso.outline).contains_points(np.stack([moved.real, moved.imag], 1))
+
+
+def _pin() -> None:
+    pins, text = st.session_state.pins.splitlines(), st.session_state[_KEY]["pin"]
+    st.session_state.pins = "\n".join(pins if text in pins else [*pins, text])
+
+
+def _pick_end() -> None:
+    text, first = st.session_state[_KEY]["interpolate"], viewer().first_end
+    viewer().first_end = None if first else text
+    if first:
+        st.session_state.update(a=first, b=text, ends_picked=True)
+    else:
+        st.toast("That is one end. Move to another sentence, and press “…to here”.")

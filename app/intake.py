@@ -1,0 +1,117 @@
+"""Taking a viewer's file or pasted text, and showing how it was read."""
+
+import hashlib
+
+import streamlit as st
+
+from apovae.app.messages import plain
+from apovae.app.viewer import Document, Upload, viewer
+from apovae_core.sources import beside
+from apovae_core.text.reading import EXTENSIONS, MAX_BYTES, MAX_ROWS, ReadOptions, read_bytes
+
+_PREVIEWED = 200
+_PASTED = "pasted text"
+_ENCODINGS = ["utf-8", "windows-1252", "utf-16", "gb18030", "shift_jis", "windows-1251"]
+
+
+def take_upload(generation: int) -> None:
+    """Another generation has empty boxes."""
+    file_key, paste_key = f"file/{generation}", f"paste/{generation}"
+
+    def keep(name: str, content: bytes) -> None:
+        viewer().upload = Upload(
+            name, content, hashlib.sha256(name.encode() + content).hexdigest()[:16]
+        )
+
+    def keep_file() -> None:
+        if file := st.session_state[file_key]:
+            keep(file.name, file.getvalue())
+
+    def keep_pasted() -> None:
+        keep(_PASTED, st.session_state[paste_key].encode(errors="replace"))
+
+    uploading, pasting = st.tabs(["Upload a file", "Paste text"])
+    uploading.file_uploader(
+        "A file of sentences",
+        list(EXTENSIONS),
+        key=file_key,
+        on_change=keep_file,
+        label_visibility="collapsed",
+    )
+    with pasting.form("paste", border=False):
+        st.text_area("One sentence a line, or prose", key=paste_key, height=160)
+        st.form_submit_button("Read it", on_click=keep_pasted)
+    st.caption(
+        f"Up to {MAX_BYTES // 2**20} MB unpacked and {MAX_ROWS:,} rows. Only you see it: it is "
+        "held in memory, and dropped when you close or reload this tab."
+    )
+
+
+def read_upload(upload: Upload) -> None:
+    """Replaces the viewer's document, unless the upload cannot be read."""
+    document = viewer().document
+    slot = st.container(horizontal=True, vertical_alignment="bottom")
+    keys = {name: f"{name}/{upload.id}" for name in ("column", "encoding", "split")}
+    chosen = {name: st.session_state.get(key) for name, key in keys.items()}
+    encoding = "utf-8" if upload.name == _PASTED else chosen["encoding"]
+    wanted = hashlib.sha256(
+        repr((upload.id, chosen["column"], encoding, bool(chosen["split"]))).encode()
+    ).hexdigest()[:16]
+    try:
+        if document is None or document.id != wanted:
+            options = ReadOptions(
+                chosen["column"], None, encoding, "sentences" if chosen["split"] else "lines"
+            )
+            with st.spinner("Reading…"):
+                reading = read_bytes(upload.content, _file_name(upload), options)
+            document = viewer().document = Document(upload, reading, wanted)
+    finally:  # a failure may be mended by one of these
+        with slot:
+            _show_options(keys, document if document and document.upload.id == upload.id else None)
+
+
+def _file_name(upload: Upload) -> str:
+    return f"{_PASTED}.txt" if upload.name == _PASTED else upload.name
+
+
+def _show_options(keys: dict[str, str], document: Document | None) -> None:
+    if document and document.reading.column_choices:
+        st.selectbox(
+            "Column",
+            document.reading.column_choices,
+            index=None,
+            placeholder=document.reading.column,
+            key=keys["column"],
+            persist_state="session",
+        )
+    st.selectbox(
+        "Encoding",
+        _ENCODINGS,
+        index=None,
+        placeholder="Detected",
+        accept_new_options=True,
+        key=keys["encoding"],
+        persist_state="session",
+    )
+    st.toggle("Split into sentences", key=keys["split"], persist_state="session")
+
+
+def show_reading(document: Document) -> None:
+    reading = document.reading
+    column = f", column **{plain(reading.column)}**" if reading.column else ""
+    st.markdown(f"From **{plain(document.upload.name)}**{column}")
+    counts = {
+        "Sentences": len(reading.texts),
+        "Blank, skipped": reading.skipped,
+        "Repeated, kept": reading.repeated,
+    }
+    for place, (label, count) in zip(st.columns(3), counts.items(), strict=True):
+        place.metric(label, f"{count:,}")
+    for note in reading.notes:
+        st.info(plain(note))
+    first = slice(_PREVIEWED)
+    preview = beside(
+        {"row": reading.rows[first], "text": reading.texts[first]},
+        reading.columns[first].astype("str"),
+    )
+    st.dataframe(preview, hide_index=True, height=min(35 * len(preview) + 38, 560))

@@ -1,0 +1,59 @@
+"""What the server holds for all viewers: models with their opening maps, and the maps on show."""
+
+import secrets
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import torch
+
+import apovae_core
+from apovae_core.catalog import named_models
+from apovae_core.errors import UserError
+from apovae_core.explore.atlas import Atlas
+from apovae_core.explore.opening import read_opening_map
+
+DEFAULT_MODEL = "captions"
+_MOST_MODELS = 4
+
+_loading, _publishing = threading.Lock(), threading.Lock()
+# A viewer's own map lives as long as their session holds it, and only its token reaches it.
+_maps: WeakValueDictionary[str, Atlas] = WeakValueDictionary()
+_tokens: WeakKeyDictionary[Atlas, str] = WeakKeyDictionary()
+
+
+def opening_map(name: str) -> Atlas:
+    """By a listed name alone: a visitor must not reach the server's folders."""
+    models = named_models()
+    if name not in models:
+        raise UserError(f"There is no model {name!r}. Choose {', '.join(models)}.")
+    with _loading:
+        return _load(models[name], models[name].stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=_MOST_MODELS)
+def _load(folder: Path, changed: int) -> Atlas:
+    return read_opening_map(apovae_core.load(folder))
+
+
+def warm_up() -> None:
+    """While the browser starts. The page will report a model that does not load."""
+    # A decode is too small to share out, and idle threads would spin against the browser.
+    torch.set_num_threads(max(torch.get_num_threads() // 2, 1))
+    with suppress(UserError):
+        opening_map(DEFAULT_MODEL)
+
+
+def publish(atlas: Atlas) -> str:
+    with _publishing:
+        token = _tokens.setdefault(atlas, secrets.token_urlsafe(18))
+        _maps[token] = atlas
+    return token
+
+
+def published(token: str) -> Atlas:
+    if (atlas := _maps.get(token)) is None:
+        raise UserError("The server no longer holds this map. Reload the page.")
+    return atlas

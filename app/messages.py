@@ -1,0 +1,38 @@
+"""Telling the user: of a mistake, or of progress."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from apovae_core.errors import UserError
+from apovae_core.progress import Progress
+
+
+def plain(text: str) -> str:
+    """For Streamlit's Markdown, so that it shows as written: no link, picture, emoji or formula."""
+    # Links and shortcodes are found after escapes are read, so a word joiner breaks them up too.
+    unlinked = re.sub(r"[:@]|(?<=www)\.|-(?=[->])|<(?=[-=])|[>~](?==)", "\\g<0>\u2060", text)
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(unlinked.split()))
+
+
+@contextmanager
+def reporting_mistakes() -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        st.error(plain(str(error)))
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    slot = st.empty()
+
+    def show(task: str, done: float) -> None:
+        slot.progress(done, f"{task}…")
+
+    try:
+        yield show
+    finally:
+        slot.empty()

@@ -1,0 +1,101 @@
+"""What one viewer has loaded and chosen. It lives in their session, across pages and reruns."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from apovae_core.explore.atlas import Atlas
+from apovae_core.explore.finding import Mask
+from apovae_core.explore.tables import map_table
+from apovae_core.figures.colouring import Colouring, colour_by
+from apovae_core.text.reading import Reading
+
+_FROM_ADDRESS = ("model", "sentence", "a", "b")
+
+
+@dataclass(eq=False)
+class Sheet:
+    """A map with its rows, and what the viewer has done to them."""
+
+    name: str  # the same for the same model and text, even on another server
+    caption: str
+    atlas: Atlas
+    reading: Reading
+    renamed: dict[tuple[int, int], str] = field(default_factory=dict)  # by level and number
+    lassoed: Mask | None = None
+    _colouring: Colouring | None = None
+
+    @cached_property
+    def named_atlas(self) -> Atlas:
+        topics = [
+            [
+                topic.model_copy(update={"name": self.renamed.get((level, number), topic.name)})
+                for number, topic in enumerate(topics)
+            ]
+            for level, topics in enumerate(self.atlas.topics)
+        ]
+        return replace(self.atlas, topics=topics)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return map_table(self.named_atlas, self.reading)
+
+    @cached_property
+    def topic_depths(self) -> list[list[float]]:
+        """Where each topic's name belongs: amid its sentences."""
+        atlas, depths = self.atlas, pd.Series(self.atlas.depths)
+        medians = [
+            depths.groupby(atlas.topic_numbers(i)).median() for i in range(len(atlas.topics))
+        ]
+        return [
+            found.reindex(np.arange(len(topics)), fill_value=0).tolist()
+            for found, topics in zip(medians, atlas.topics, strict=True)
+        ]
+
+    def colouring(self, column: str) -> Colouring:
+        if self._colouring is None or self._colouring.title != column:
+            self._colouring = colour_by(self.table[column])
+        return self._colouring
+
+    def rename(self, level: int, number: int, name: str) -> None:
+        """A blank name brings back the original."""
+        self.renamed[level, number] = name.strip() or self.atlas.topics[level][number].name
+        self._colouring = None
+        for outdated in ("named_atlas", "table"):
+            vars(self).pop(outdated, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    content: bytes
+    id: str
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    upload: Upload
+    reading: Reading
+    id: str  # of the upload and the way it was read
+
+
+@dataclass
+class Viewer:
+    upload: Upload | None = None  # the latest, which may not have been readable
+    document: Document | None = None  # the latest that was
+    sheets: dict[str, Sheet] = field(default_factory=dict)  # by source
+    first_end: str | None = None  # picked on the map, and waiting for a second
+
+
+def viewer() -> Viewer:
+    """A new session starts from what its address holds."""
+    if "viewer" not in st.session_state:
+        st.session_state.viewer = Viewer()
+        given = st.query_params
+        st.session_state.update({name: given[name] for name in _FROM_ADDRESS if name in given})
+        st.session_state.pins = "\n".join(given.get_all("pin"))
+    found: Viewer = st.session_state.viewer
+    return found
