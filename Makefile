@@ -29,6 +29,7 @@ test: setup
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@mkdir -p build/typed/apovae && ln -sf ../../../app ../../../pages build/typed/apovae/
 	$(BIN)/mypy
 
 recording: setup

@@ -55,8 +55,10 @@ def choose_scene(sheet: Sheet) -> Scene:
 
 def offer_export(picture: Callable[[], Picture] | None) -> None:
     with st.popover("Export", icon=":material/download:", disabled=picture is None):
+        if picture is None:
+            return
         st.caption("The whole figure, with its colours, filter and pins.")
-        for extension, (label, mime) in _FILES.items() if picture else ():
+        for extension, (label, mime) in _FILES.items():
             content = partial(_exported, picture, extension)
             st.download_button(
                 label, content, f"apovae.{extension}", mime, on_click="ignore", width="stretch"

@@ -11,9 +11,9 @@ from apovae_core.explore.paths import PATHS, Plane, common_ancestor, shares
 
 _CURVE_POINTS = 193
 _ABOUT = {
-    "geodesic": ("Geodesic", "The shortest way. In the ball it dips toward the root."),
+    "geodesic": ("Geodesic", "The shortest way there is."),
     "line": ("Straight line", "As if the ball's coordinates were flat."),
-    "arc": ("Arc", "Around the root, staying at the ends' depth."),
+    "arc": ("Arc", "Around the root, at the ends' depth."),
 }
 
 

@@ -72,24 +72,20 @@ def show_relatives(scene: Scene, z: Tensor | None) -> None:
         st.caption("Put the point somewhere on the disk.")
         return
     sheet, relatives = scene.sheet, Relatives(scene.sheet.atlas, z, scene.shown)
-    groups = [
-        ("Ancestors", "Shallower, in nearly the same direction.", relatives.ancestors),
-        (
-            "Nearest neighbours",
-            f"By distance in the {sheet.atlas.model.space}.".replace("the flat", "flat space"),
-            relatives.neighbours,
-        ),
-        ("Descendants", "Deeper, in nearly the same direction.", relatives.descendants),
-    ]
-    for column, (title, about, search) in zip(st.columns(3), groups, strict=True):
-        rows = search(_MOST_RELATIVES)
-        table = sheet.table.iloc[rows][["depth", "text"]].assign(distance=relatives.distances[rows])
-        with column:
-            st.markdown(f"**{title}** :gray[{about}]")
-            if len(rows):
-                _show_rows(sheet, title, table)
-            else:
-                st.caption("None among these sentences.")
+    groups = {
+        "ancestor": relatives.ancestors(_MOST_RELATIVES),
+        "descendant": relatives.descendants(_MOST_RELATIVES),
+        "neighbour": relatives.neighbours(_MOST_RELATIVES),
+    }
+    st.caption(
+        "Ancestors are shallower and descendants deeper, in nearly the same direction; likeness is "
+        "the cosine of two directions. Neighbours are the nearest by the model's own distance."
+    )
+    rows = np.concatenate(list(groups.values()))
+    table = sheet.table.iloc[rows][["row", "text", "depth"]]
+    table.insert(0, "relation", [name for name, found in groups.items() for _ in found])
+    measures = {"likeness": relatives.likeness[rows], "distance": relatives.distances[rows]}
+    _show_rows(sheet, "relatives", table.assign(**measures))
 
 
 def _show_rows(sheet: Sheet, name: str, table: pd.DataFrame) -> None:
@@ -103,6 +99,7 @@ def _show_rows(sheet: Sheet, name: str, table: pd.DataFrame) -> None:
     st.dataframe(
         table.astype(mixed),
         key=key,
+        height=min(35 * len(table) + 38, 740),
         hide_index=True,
         column_config=_DECIMALS,
         on_select=choose,

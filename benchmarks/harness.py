@@ -1,9 +1,7 @@
 """The real app in a real browser, for the browser tests, the benchmarks and the recording."""
 
 import cmath
-import os
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -38,9 +36,9 @@ def free_port() -> int:
 @contextmanager
 def serving(*flags: str, port: int | None = None) -> Iterator[Server]:
     port = port or free_port()
-    command = [Path(sys.executable).with_name("apovae"), "app", "--no-browser", *flags]
+    command = [str(Path(sys.executable).with_name("apovae")), "app", "--no-browser", *flags]
     with tempfile.TemporaryFile() as log:
-        process = psutil.Popen([*map(os.fspath, command), f"--port={port}"], stdout=log, stderr=log)
+        process = psutil.Popen([*command, f"--port={port}"], stdout=log, stderr=log)
         try:
             deadline = time.monotonic() + _START_SECONDS
             while not _answers(port):

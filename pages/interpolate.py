@@ -4,7 +4,7 @@ import random
 
 import streamlit as st
 
-from apovae.app.messages import reporting_mistakes
+from apovae.app.messages import plain, reporting_mistakes
 from apovae.app.pickers import load_model, pick_model
 from apovae.app.plane import show_plane
 from apovae.app.sitemap import page
@@ -64,5 +64,5 @@ for column, (solve, title, about) in zip(st.columns(2), answers, strict=True):
     z = solve(model._network.space, a, b, c)
     with column.container(border=True):
         st.caption(title)
-        st.text(model.decode(z)[0])
+        st.markdown(f"#### {plain(model.decode(z)[0])}", anchors=False)
         st.caption(f"{about} Depth {model.depth(z):.1f}.")

@@ -7,6 +7,7 @@ import torch
 from hypothesis import settings
 
 import apovae_core
+from apovae_core.explore.atlas import map_sentences
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -69,3 +70,8 @@ def tiny_model(sentences, small_settings, tmp_path_factory):
     """A `tree` model of `sentences`. Its folder is shared, so copy it before changing it."""
     folder = tmp_path_factory.mktemp("models") / "tiny"
     return apovae_core.train(sentences, folder, settings=small_settings, steps=250, device="cpu")
+
+
+@pytest.fixture(scope="session")
+def atlas(tiny_model, sentences):
+    return map_sentences(tiny_model, sentences)

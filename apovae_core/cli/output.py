@@ -4,12 +4,12 @@ import io
 import json
 import math
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-import regex
 import typer
 
 from apovae_core.errors import UserError
@@ -83,7 +83,9 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return regex.sub(r"[\p{Cc}\p{Zl}\p{Zp}]", " ", text)  # text must not steer the terminal
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text
+    )  # text must not steer the terminal
 
 
 def _without_nan(value: object) -> object:

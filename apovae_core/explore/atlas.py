@@ -10,7 +10,7 @@ from torch import Tensor
 
 from apovae_core.explore.disk import Disk
 from apovae_core.explore.layout import Compass, Dendrogram, Floats
-from apovae_core.explore.topics import Topic, name_topics
+from apovae_core.explore.topics import Topic, name_topics, themes
 from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.model import Model, centres, tokenised
 from apovae_core.progress import Progress, in_chunks, silent
@@ -70,7 +70,7 @@ def map_sentences(model: Model, texts: Sequence[str], progress: Progress = silen
 
 def arrange(model: Model, texts: Sequence[str]) -> tuple[list[str], list[list[Topic]]]:
     """The texts in their order around the disk, and the topics of that order."""
-    tree = Dendrogram(model.encode(texts))
+    tree = Dendrogram(model.encode(texts), themes(texts))
     leaves = [texts[i] for i in tree.order]
     coarsest = min(_TOPICS_BY_LEVEL[0], math.isqrt(len(texts)))
     finer = [count for count in _TOPICS_BY_LEVEL[1:] if count <= len(texts) // 4]
@@ -109,4 +109,5 @@ def guide_candidates(angles: Floats, depths: Floats, each: int) -> Indices:
     middles = (np.arange(SECTORS) + 0.5) / SECTORS
     apart = np.abs((angles[rows] / math.tau - middles[:, None] + 0.5) % 1 - 0.5) * SECTORS
     misfit = np.abs(depths[rows] - GUIDE_DEPTH) + np.maximum(apart - 0.5, 0)
-    return rows[misfit.argsort(1)[:, :each]]
+    fittest: Indices = rows[misfit.argsort(1)[:, :each]]
+    return fittest

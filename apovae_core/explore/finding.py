@@ -40,7 +40,7 @@ def likeness(atlas: Atlas, z: Tensor) -> Floats:
 
 def best(scores: Floats, among: Mask, count: int) -> Indices:
     """The rows with the highest scores, highest first."""
-    return pd.Series(scores)[among].nlargest(count).index.to_numpy(np.int64)
+    return np.asarray(pd.Series(scores)[among].nlargest(count).index, np.int64)
 
 
 class Relatives:

@@ -12,14 +12,19 @@ from apovae_core.text.rows import Indices
 
 Floats = NDArray[np.float64]
 
+_THEME_WEIGHT = 0.7
+
 
 class Dendrogram:
     """A clustering of directions, with every cluster on an unbroken run of the leaves."""
 
-    def __init__(self, z: Tensor) -> None:
+    def __init__(self, z: Tensor, themes: Floats) -> None:
         from scipy.cluster.hierarchy import linkage  # slow to import
 
-        directions = direction_of(z).float().numpy()
+        # Directions alone would group "a man is sitting" with "a dog is sitting", and a wedge
+        # would have no name. The few themes decide the large clusters, and directions the small.
+        about = _THEME_WEIGHT * direction_of(torch.from_numpy(themes))
+        directions = torch.cat([direction_of(z), about], 1).float().numpy()
         self.order: Indices = np.zeros(1, np.int64)
         self._halves: dict[tuple[int, int], int] = {}
         if len(z) < 2:

@@ -23,7 +23,7 @@ _AUDITION_STEPS = 10
 
 
 class _StoredMap(BaseModel):
-    texts: list[str] = Field(min_length=1)  # in leaf order
+    texts: list[Annotated[str, Field(pattern=r"\S")]] = Field(min_length=1)  # in leaf order
     topics: list[Annotated[list[Topic], Field(min_length=1)]] = Field(min_length=1)
     guides: list[int] = Field(min_length=SECTORS, max_length=SECTORS)
 

@@ -47,7 +47,7 @@ class Plane:
 
 def geodesic(space: Space, a: Tensor, b: Tensor, t: Tensor) -> Tensor:
     """The shortest way, at an even pace. In a ball it bends toward the root."""
-    return space.move(a, t[:, None] * space.step_between(a, b))
+    return space.geodesic(a, b, t[:, None])
 
 
 def line(space: Space, a: Tensor, b: Tensor, t: Tensor) -> Tensor:

@@ -27,6 +27,7 @@ VIEW_TITLES: dict[ViewName, str] = {
 }
 MOST_PROJECTED = 2000
 NEIGHBOURS = 10
+NARROW_DEGREES = 5
 _FEWEST_EMBEDDED = 5  # different points, the root included
 
 
@@ -91,14 +92,23 @@ class Cloud:
         depth = spearman(np.abs(drawn - places[-1]).round(9).tolist(), depths.round(9).tolist())
         if count <= 2 * NEIGHBOURS:
             return Fidelity(depth, None, None)
-        directions = direction_of(self.points[:count]).float()
         seen = _nearest(np.abs(drawn - drawn[:, None]))
 
         def kept(apart: NDArray[np.float32]) -> float:
             return float((_nearest(apart)[:, :, None] == seen[:, None]).any(-1).mean())
 
-        by_direction = (-directions @ directions.T).numpy()
-        return Fidelity(depth, kept(self.distances[:count, :count]), kept(by_direction))
+        return Fidelity(depth, kept(self.distances[:count, :count]), kept(self._unlikeness))
+
+    def kept_in_angle(self) -> float:
+        """On the map, the share of the nearest by direction that lie within a narrow angle."""
+        turns = np.exp(1j * self.atlas.angles[self.rows])
+        apart = np.abs(np.angle(turns[_nearest(self._unlikeness)] / turns[:, None]))
+        return float((apart <= math.radians(NARROW_DEGREES)).mean())
+
+    @cached_property
+    def _unlikeness(self) -> NDArray[np.float32]:
+        directions = direction_of(self.points[: len(self.rows)]).float()
+        return (-directions @ directions.T).numpy()
 
 
 def as_places(coordinates: Floats) -> Places:

@@ -12,6 +12,7 @@ from apovae_core.explore.embedding import embed
 from apovae_core.explore.layout import Floats
 from apovae_core.explore.projections import (
     MOST_PROJECTED,
+    NARROW_DEGREES,
     NEIGHBOURS,
     VIEW_TITLES,
     Cloud,
@@ -80,7 +81,7 @@ def compose(
     if view == "map":  # it costs nothing a sentence, so it shows more than were measured
         shown = sample_rows(rows, MOST_DRAWN)
         drawn = atlas.disk.places(atlas.depths[shown], atlas.angles[shown])
-    notes += [*_sample_note(len(shown), len(rows)), *_fidelity_notes(cloud, places)]
+    notes += [*_sample_note(len(shown), len(rows)), *_fidelity_notes(view, cloud, places)]
     return Picture(view, atlas, shown, drawn, colouring, pins, places[len(cloud.rows) : -1], notes)
 
 
@@ -103,7 +104,7 @@ def _sample_note(shown: int, total: int) -> list[str]:
     return [f"A random sample of {shown:,} of the {total:,} sentences."] * (shown < total)
 
 
-def _fidelity_notes(cloud: Cloud, places: Places) -> list[str]:
+def _fidelity_notes(view: ViewName, cloud: Cloud, places: Places) -> list[str]:
     kept, notes = cloud.fidelity(places), []
     if kept.depth is not None:
         notes.append(f"Depth kept: {kept.depth:.2f} (Spearman, with drawn distance from the root).")
@@ -112,4 +113,7 @@ def _fidelity_notes(cloud: Cloud, places: Places) -> list[str]:
             f"Neighbours kept: {kept.neighbours:.0%} by distance, {kept.meanings:.0%} by direction "
             f"(each one's {NEIGHBOURS} nearest among {len(cloud.rows):,})."
         )
+    if kept.neighbours is not None and view == "map":
+        share = cloud.kept_in_angle()
+        notes.append(f"Angle kept: {share:.0%} of those by direction lie within {NARROW_DEGREES}°.")
     return notes or ["Too few different sentences to tell what this view keeps."]

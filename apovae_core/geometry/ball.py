@@ -69,6 +69,14 @@ def log(x: Tensor, y: Tensor, c: float) -> Tensor:
     return transport0(x, log0(mobius_add(-x, y, c), c), c)
 
 
+def geodesic(x: Tensor, y: Tensor, t: Tensor, c: float) -> Tensor:
+    """exp(x, t·log(x, y)), by way of the hyperboloid, which holds between opposite rim points."""
+    apart = (math.sqrt(c) * distance(x, y, c)).clamp_min(_TINY)[..., None]
+    near, far = (torch.sinh(share * apart) / torch.sinh(apart) for share in (1 - t, t))
+    lifted = near * conformal_factor(x, c) * x + far * conformal_factor(y, c) * y
+    return project(lifted / (1 + (1 + c * _square(lifted)).sqrt()), c)
+
+
 def transport0(x: Tensor, v: Tensor, c: float) -> Tensor:
     """Equation 6: carries a tangent vector from the origin to x."""
     return 2 / conformal_factor(x, c) * v

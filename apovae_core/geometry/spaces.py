@@ -36,6 +36,10 @@ class Space(ABC):
     def distance(self, x: Tensor, y: Tensor) -> Tensor: ...
 
     @abstractmethod
+    def geodesic(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
+        """The point a share t of the shortest way from x to y; t has a last axis of one."""
+
+    @abstractmethod
     def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor: ...
 
     @abstractmethod
@@ -77,6 +81,9 @@ class Ball(Space):
     def distance(self, x: Tensor, y: Tensor) -> Tensor:
         return ball.distance(x, y, self.curvature)
 
+    def geodesic(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
+        return ball.geodesic(x, y, t, self.curvature)
+
     def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor:
         return ball.plane_distances(z, normals, offsets, self.curvature)
 
@@ -105,6 +112,9 @@ class Flat(Space):
     def distance(self, x: Tensor, y: Tensor) -> Tensor:
         apart: Tensor = torch.linalg.vector_norm(x - y, dim=-1)
         return apart
+
+    def geodesic(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
+        return torch.lerp(x, y, t)
 
     def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor:
         return z @ normals.T - offsets

@@ -1,13 +1,16 @@
 """The paper's decoder: an LSTM that is fed the gyroplane features of z."""
 
+from functools import cached_property
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from apovae_core.geometry.spaces import Space
 from apovae_core.model.architecture import Architecture
-from apovae_core.model.decoder import Decoder, LstmState, Writer, step_lstm, with_end
+from apovae_core.model.decoder import Decoder, Writer, with_end
 from apovae_core.model.gyroplane import Gyroplanes
+from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
 from apovae_core.text.vocabulary import END, PAD
 
 
@@ -36,23 +39,27 @@ class LstmDecoder(Decoder):
         losses = F.cross_entropy(logits.flatten(0, 1), targets, ignore_index=PAD, reduction="none")
         return losses.view(len(ids), -1).sum(1)
 
-    def writer(self, z: Tensor, rows: int, shortlist: bool) -> Writer:
+    @cached_property
+    def packed(self) -> tuple[PackedCell, PackedLinear]:
+        return PackedCell(self.lstm), PackedLinear(self.out.weight, self.out.bias)
+
+    def writer(self, z: Tensor, rows: int) -> Writer:
         return _LstmWriter(self, z, rows)
 
 
 class _LstmWriter(Writer):
     def __init__(self, decoder: LstmDecoder, z: Tensor, rows: int) -> None:
         self._decoder = decoder
+        self._cell, self._out = decoder.packed
         self.words = torch.arange(decoder.out.out_features, device=z.device).expand(len(z), -1)
         self._features, self._state = decoder.begin(z.repeat_interleave(rows, 0))
         every_row = torch.arange(len(z) * rows, device=z.device)
         self.write(every_row, torch.full_like(every_row, END))
 
     def logits(self) -> Tensor:
-        logits: Tensor = self._decoder.out(self._state[0])
-        return logits
+        return self._out(self._state[0])
 
     def write(self, parents: Tensor, ids: Tensor) -> None:
         inputs = torch.cat([self._decoder.embedding(ids), self._features], -1)
         hidden, cell = self._state
-        self._state = step_lstm(self._decoder.lstm, inputs, (hidden[parents], cell[parents]))
+        self._state = self._cell(inputs, (hidden[parents], cell[parents]))

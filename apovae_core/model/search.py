@@ -10,12 +10,13 @@ from apovae_core.model.network import Network
 from apovae_core.text.vocabulary import END, PAD, UNK
 
 _UNFINISHED = 10.0  # nats, for the end that a sentence cut at the length limit never paid for
+_FIT_RANGE = 0.3  # how far the cosines of a beam's good sentences lie apart
 
 
 def beam_search(network: Network, z: Tensor) -> Tensor:
     """Padded ids, (points, time). It prefers the beam's sentences that encode back to z."""
     shape, points = network.shape, len(z)
-    writer = network.decoder.writer(z, shape.beam, shortlist=True)
+    writer = network.decoder.writer(z, shape.beam)
     choices = writer.words.shape[1]
     first_rows = torch.arange(points, device=z.device)[:, None] * shape.beam
     scores = torch.full((points, shape.beam), -math.inf, device=z.device)
@@ -31,11 +32,15 @@ def beam_search(network: Network, z: Tensor) -> Tensor:
         ids = writer.words.gather(1, best % choices).flatten()
         ended = ((ids == END) | (ids == PAD))[:, None]
         written = torch.cat([written[parents], ids[:, None].masked_fill(ended, PAD)], 1)
-        if ended.all():
+        # A score only falls, so a sentence this far behind a finished one is of no more use.
+        finished = scores.masked_fill(~ended.view_as(scores), -math.inf).amax(1, keepdim=True)
+        hopeless = scores < finished - _FIT_RANGE * shape.fit
+        scores = scores.masked_fill(hopeless, -math.inf)
+        if (ended.view_as(scores) | hopeless).all():
             break
         writer.write(parents, ids)
     scores = scores - _UNFINISHED * ~ended.view(points, shape.beam)
-    if shape.fit:
+    if shape.fit and (scores.isfinite().sum(1) > 1).any():
         found = direction_of(network.posterior(written).distribution.centre)
         cosines = (found.view(points, shape.beam, -1) * direction_of(z)[:, None]).sum(-1)
         scores = scores + shape.fit * cosines
@@ -49,7 +54,7 @@ def draw(
 
     A word is drawn only if it is at least `floor` times as likely as the likeliest.
     """
-    writer = network.decoder.writer(z, 1, shortlist=True)
+    writer = network.decoder.writer(z, 1)
     rows = torch.arange(len(z), device=z.device)
     ended = torch.zeros_like(rows, dtype=torch.bool)
     written, likelihoods = [], []

@@ -6,6 +6,7 @@ An LSTM supplies the grammar, and decides from the depth how much of the residua
 """
 
 import math
+from functools import cached_property
 from typing import NamedTuple
 
 import torch
@@ -14,8 +15,9 @@ from torch import Tensor, nn
 
 from apovae_core.geometry.spaces import Space, direction_of
 from apovae_core.model.architecture import Architecture
-from apovae_core.model.decoder import Decoder, LstmState, Writer, step_lstm, with_end
+from apovae_core.model.decoder import Decoder, Writer, with_end
 from apovae_core.model.gyroplane import Gyroplanes
+from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
 from apovae_core.model.table import WordTable
 from apovae_core.text.vocabulary import END, PAD
 
@@ -76,12 +78,16 @@ class SteeredDecoder(Decoder):
     def table(self) -> WordTable:
         return self._table[0]
 
-    def read(self, z: Tensor) -> Point:
+    def direction(self, z: Tensor) -> Tensor:
+        direction: Tensor = self.up(direction_of(z).float())
+        return direction.float()
+
+    def read(self, z: Tensor, direction: Tensor, nearness: Tensor) -> Point:
+        """`nearness` is the direction's product with every word's vector."""
         depth = self.space.depth(z).float()[..., None]
-        direction = self.up(direction_of(z).float()).float()
         # The strongest words stand out less in a long sentence, and never in a random direction.
-        nearness = self.table.nearness(direction).topk(min(_PEAKS, len(self.bias))).values.float()
-        peaks = F.pad(nearness, (0, _PEAKS - nearness.shape[-1]))
+        peaks = nearness.topk(min(_PEAKS, len(self.bias))).values.float()
+        peaks = F.pad(peaks, (0, _PEAKS - peaks.shape[-1]))
         features = torch.cat([self.gyroplanes(z), depth / 3, 10 * peaks - 2], -1)
         return Point(direction, direction * (2.5 + depth / 2), self.table.size_at(depth), features)
 
@@ -108,9 +114,9 @@ class SteeredDecoder(Decoder):
         ]
         return torch.cat([*seen, point.features.expand(*left.shape[:-1], -1), *facts], -1)
 
-    def query(self, hidden: Tensor, point: Point, history: History) -> Tensor:
+    def query(self, out: Tensor, point: Point, history: History) -> Tensor:
         """A vector whose product with a word's vector is that word's logit."""
-        expected, rescale, gates, roles = self.out(hidden).float().split(self.parts, -1)
+        expected, rescale, gates, roles = out.float().split(self.parts, -1)
         total = point.total * F.softplus(2 * rescale + 0.5)
         gates = F.softplus(4 * gates + 4)
         chained = (history.keys * (gates[..., 1:] * self.table.chain)[..., None]).sum(-2)
@@ -119,11 +125,13 @@ class SteeredDecoder(Decoder):
         return query
 
     def forward(self, ids: Tensor, z: Tensor) -> Tensor:
-        point, history = self.read(z[:, None]), self._history(ids)
+        direction = self.direction(z[:, None])
+        point = self.read(z[:, None], direction, self.table.nearness(direction))
+        history = self._history(ids)
         hidden = self.dropout(self.lstm(self.inputs(point, history))[0])
         targets = with_end(ids)
         words, bias = self._candidates(targets)
-        query = self.query(hidden, point, history).flatten(0, 1)
+        query = self.query(self.out(hidden), point, history).flatten(0, 1)
         logits = F.linear(query, self.table.vectors(words), bias)
         columns = torch.searchsorted(words, targets.flatten())
         losses = F.cross_entropy(logits, columns, ignore_index=PAD, reduction="none")
@@ -155,16 +163,30 @@ class SteeredDecoder(Decoder):
         share = (count - certain.sum()) / (len(words) - certain.sum())
         return chosen, self.bias[chosen] - share.log() * ~certain[chosen]
 
-    def writer(self, z: Tensor, rows: int, shortlist: bool) -> Writer:
-        return SteeredWriter(self, z, rows, shortlist)
+    @cached_property
+    def packed(self) -> "PackedLayers":
+        return PackedLayers(self)
+
+    def writer(self, z: Tensor, rows: int) -> Writer:
+        return SteeredWriter(self, z, rows)
+
+
+class PackedLayers:
+    def __init__(self, decoder: SteeredDecoder) -> None:
+        self.vectors = F.normalize(decoder.table.raw.detach(), dim=-1)
+        self.common = PackedLinear(self.vectors[:_COMMON_WORDS])
+        self.cell = PackedCell(decoder.lstm)
+        self.out = PackedLinear(decoder.out.weight, decoder.out.bias)
 
 
 class SteeredWriter(Writer):
-    def __init__(self, decoder: SteeredDecoder, z: Tensor, rows: int, shortlist: bool) -> None:
-        self._decoder, table = decoder, decoder.table
-        point = decoder.read(z)
+    def __init__(self, decoder: SteeredDecoder, z: Tensor, rows: int) -> None:
+        self._decoder, self._layers, table = decoder, decoder.packed, decoder.table
+        direction = decoder.direction(z)
+        nearness = F.linear(direction, self._layers.vectors)
+        point = decoder.read(z, direction, nearness)
         self._point = Point(*(part.repeat_interleave(rows, 0) for part in point))
-        self._choose_words(point.direction, shortlist)
+        self._choose_words(nearness / table.weights)
         every_row = torch.arange(len(z) * rows, device=z.device)
         start = torch.full_like(every_row, END)
         nothing = torch.zeros_like(self._point.total)
@@ -174,33 +196,37 @@ class SteeredWriter(Writer):
         self._state: LstmState = (blank, blank)
         self.write(every_row, start)
 
-    def _choose_words(self, direction: Tensor, shortlist: bool) -> None:
+    def _choose_words(self, nearness: Tensor) -> None:
         """A rare word is only ever likely where the direction points at it."""
-        table, bias = self._decoder.table, self._decoder.bias
-        worthwhile = shortlist and len(bias) > _COMMON_WORDS + _NEAR_WORDS
-        common = torch.arange(_COMMON_WORDS if worthwhile else len(bias), device=bias.device)
-        nearness = (table.nearness(direction) / table.weights)[:, len(common) :]
-        near = nearness.topk(_NEAR_WORDS * worthwhile).indices + len(common)
+        rare = nearness[:, _COMMON_WORDS:]
+        near = rare.topk(min(_NEAR_WORDS, rare.shape[1])).indices + _COMMON_WORDS
+        common = torch.arange(nearness.shape[1] - rare.shape[1], device=near.device)
         self.words = torch.cat([common.expand(len(near), -1), near], 1)
-        self._common, self._near = table.vectors(common), table.vectors(near)
-        self._bias = bias[self.words][:, None]
+        self._near = F.embedding(near, self._layers.vectors).mT.contiguous()
+        self._bias = self._decoder.bias[self.words][:, None]
 
     def logits(self) -> Tensor:
-        query = self._decoder.query(self._state[0], self._point, self._history)
+        query = self._decoder.query(self._layers.out(self._state[0]), self._point, self._history)
         query = query.view(len(self.words), -1, query.shape[-1])
-        logits = torch.cat([F.linear(query, self._common), query @ self._near.mT], -1)
+        logits = torch.cat([self._layers.common(query), torch.bmm(query, self._near)], -1)
         return (logits + self._bias).flatten(0, 1)
 
     def write(self, parents: Tensor, ids: Tensor) -> None:
         table, before = self._decoder.table, self._history
-        vectors, keys = table.vectors(ids), before.keys[parents]
+        keys, written, spent, hidden, cell = (
+            part.index_select(0, parents)
+            for part in (before.keys, before.written, before.spent, *self._state)
+        )
+        vectors, key, cost = (
+            part.index_select(0, ids) for part in (self._layers.vectors, table.keys, table.costs)
+        )
         trace = table.trace(vectors, ids, keys)
-        keys = torch.cat([table.keys[ids, None], keys[:, :-1]], 1)
-        spent = before.spent[parents] + table.costs[ids, None].float()
-        self._history = History(vectors, trace, keys, before.written[parents] + trace, spent)
+        keys = torch.cat([key[:, None].float(), keys[:, :-1]], 1)
+        self._history = History(
+            vectors, trace, keys, written + trace, spent + cost[:, None].float()
+        )
         inputs = self._decoder.inputs(self._point, self._history)
-        hidden, cell = self._state
-        self._state = step_lstm(self._decoder.lstm, inputs, (hidden[parents], cell[parents]))
+        self._state = self._layers.cell(inputs, (hidden, cell))
 
 
 def _dot(x: Tensor, y: Tensor) -> Tensor:

@@ -74,7 +74,11 @@ class Vocabulary(BaseModel):
         return [word for word in written if word.lower() not in self._ids]
 
     def text(self, ids: Iterable[int]) -> str:
-        return tokens.join([self.words[i] for i in ids])
+        """With a full stop after a last word, if the corpus usually has one."""
+        written = [self.words[i] for i in ids]
+        ends_in_word = bool(written) and (written[-1][-1].isalnum() or written[-1] == UNKNOWN)
+        stops = self.counts[self._ids["."]] if "." in self._ids else 0
+        return tokens.join(written + ["."] * (ends_in_word and 2 * stops > self.counts[END]))
 
 
 def _says_something(word: str) -> bool:

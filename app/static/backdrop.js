@@ -37,13 +37,15 @@ export function labelDepths(pen) {
 export function labelTopics(pen, levels) {
   for (const topic of levels[0]) nameOnRim(pen, topic);
   if (pen.view.isHome) return;
-  const taken = [];
+  const [taken, named] = [[], []];
   for (const topics of levels.toReversed()) {
     for (const { name, start, end, depth } of topics) {
+      if (named.some((finer) => finer >= start && finer < end)) continue;
       const at = (angle) => pen.view.toScreen({ depth, angle });
       const middle = at((start + end) / 2);
       const roomy = apart(at(start), middle) + apart(middle, at(end)) > NARROWEST_LABELLED;
-      if (roomy && isVisible(pen.view, middle)) label(pen, middle, name, { size: 13, taken });
+      const fits = roomy && isVisible(pen.view, middle);
+      if (fits && label(pen, middle, name, { size: 13, taken })) named.push(start);
     }
   }
 }

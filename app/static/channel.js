@@ -21,6 +21,11 @@ export class Channel {
     return this.#socket.readyState === WebSocket.OPEN;
   }
 
+  /** Whether the latest point has yet to be answered. */
+  get isBehind() {
+    return this.#waiting.has("point") || this.#flying?.kind === "point";
+  }
+
   /** `onReply` is not called if a later request of the same kind overtakes this one. */
   ask(kind, request, onReply) {
     this.#waiting.set(kind, { kind, request, onReply });

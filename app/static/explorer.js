@@ -57,7 +57,10 @@ export default class Explorer {
       onError,
     });
     this.tooltip = new Tooltip(parts.tooltip, stage, channel);
-    this.tour = new Tour(this.probe, () => (parts.play.ariaPressed = this.tour.isPlaying));
+    this.tour = new Tour(this.probe, () => {
+      parts.play.ariaPressed = this.tour.isPlaying;
+      parts.decoded.ariaLive = this.tour.isPlaying ? "off" : "polite";
+    });
     listen(stage, { begin: (...press) => this.#begin(...press), hover: (pixel) => this.#hover(pixel) });
     this.#bindActions();
   }
@@ -313,8 +316,9 @@ export default class Explorer {
     if (this.lasso) polyline(pen, [...this.lasso, this.lasso[0]], { colour: theme.ink, width: 1.5, dash: [5, 4] });
 
     parts.hint.hidden = this.touched || Boolean(this.root.popover);
-    parts.hint.style.translate = `${Math.min(here[0] + 14, view.size - 190)}px ${here[1] + 16}px`;
+    parts.hint.style.translate = `${Math.min(here[0] + 14, view.size - 210)}px ${here[1] + 22}px`;
     parts.home.disabled = view.isHome;
+    parts.decoded.ariaBusy = this.channel.isBehind;
     parts.canvas.dataset.ready = this.channel.isOpen && Boolean(probe.text);
   }
 }

@@ -77,10 +77,10 @@ export default class Plane {
     const ray = { angle, between: data.ends.map((end) => end.text) };
     this.channel.ask("point", { ask: "decode", map: data.map, ray, depths: [this.place.depth] }, (reply) => {
       say(parts.notice, reply.error);
+      this.stage.redraw();
       if (reply.error || reply.texts[0] === this.text) return;
       showSentence(parts.decoded, reply.texts[0], this.text);
       this.text = reply.texts[0];
-      this.stage.redraw();
     });
     this.stage.redraw();
     this.#remember();
@@ -145,6 +145,7 @@ export default class Plane {
 
   #paintMarks(pen) {
     handle(pen, pen.view.toScreen(this.place));
+    this.parts.decoded.ariaBusy = this.channel.isBehind;
     this.parts.home.hidden = pen.view.isHome;
     this.parts.canvas.dataset.ready = this.channel.isOpen && Boolean(this.text);
   }

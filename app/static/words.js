@@ -30,7 +30,7 @@ function added(words, before) {
 function marking(parts, marked) {
   const nodes = [];
   parts.forEach((part, i) => {
-    const bridges = part.segment === " " && marked.has(parts[i - 1]) && marked.has(parts[i + 1]);
+    const bridges = /^[ -]$/.test(part.segment) && marked.has(parts[i - 1]) && marked.has(parts[i + 1]);
     if (!marked.has(part) && !bridges) nodes.push(part.segment);
     else if (nodes.at(-1) instanceof Node) nodes.at(-1).append(part.segment);
     else nodes.push(element("mark", {}, part.segment));

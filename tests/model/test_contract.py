@@ -100,7 +100,7 @@ def test_depth_and_distance_use_the_curvature(model):
 
 def test_writing_word_by_word_gives_the_teacher_forced_likelihood(model):
     decoder, ids, z = model._network.decoder, padded(model, TEXTS), model.encode(TEXTS)
-    writer, nats = decoder.writer(z, 1, shortlist=False), torch.zeros(len(z))
+    writer, nats = decoder.writer(z, 1), torch.zeros(len(z))
     for word in with_end(ids).T:
         nats -= writer.logits().log_softmax(-1).gather(1, word[:, None])[:, 0] * (word != PAD)
         writer.write(torch.arange(len(z)), word)
@@ -109,7 +109,7 @@ def test_writing_word_by_word_gives_the_teacher_forced_likelihood(model):
 
 def test_a_writers_row_inherits_all_of_its_parents_history(model):
     decoder, z = model._network.decoder, model.encode(TEXTS[:1])
-    swapped, straight = (decoder.writer(z, 2, shortlist=False) for _ in range(2))
+    swapped, straight = (decoder.writer(z, 2) for _ in range(2))
     stay, swap = torch.tensor([0, 1]), torch.tensor([1, 0])
     for ids in torch.tensor([[5, 9], [6, 10]]):
         swapped.write(stay, ids)

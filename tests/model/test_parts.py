@@ -9,8 +9,9 @@ from torch.testing import assert_close
 
 from apovae_core.geometry.spaces import Ball, Flat, direction_of
 from apovae_core.model.critic import Critic
-from apovae_core.model.decoder import step_lstm, with_end
+from apovae_core.model.decoder import with_end
 from apovae_core.model.network import Network
+from apovae_core.model.packed import PackedCell
 from apovae_core.model.posteriors import Blur
 from apovae_core.model.priors import ShellPrior
 from apovae_core.model.search import beam_search, draw
@@ -35,11 +36,13 @@ def untrained(small_settings):
     return network
 
 
-def test_step_lstm_equals_nn_lstm():
+@pytest.mark.parametrize("capability", [torch.backends.cpu.get_cpu_capability(), "DEFAULT"])
+def test_a_packed_cell_equals_nn_lstm_on_any_cpu(capability, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: capability)
     lstm, inputs = nn.LSTM(3, 5), torch.randn(6, 2, 3)
     state = torch.zeros(2, 5), torch.zeros(2, 5)
     for step, expected in zip(inputs, lstm(inputs)[0], strict=True):
-        state = step_lstm(lstm, step, state)
+        state = PackedCell(lstm)(step, state)
         assert_close(state[0], expected)
 
 
@@ -101,14 +104,25 @@ def test_word_order_changes_the_direction_but_not_the_depth(untrained):
     assert torch.cosine_similarity(*z, dim=0) < 0.9
 
 
-def test_a_shortlist_holds_the_rare_words_of_a_point_with_their_true_logits(untrained):
+def test_a_shortlist_holds_the_rare_words_of_a_point_with_their_true_logits(untrained, monkeypatch):
     network, ids = untrained(2000, latent=256, width=256), torch.tensor([[1500, 1900], [1100, 9]])
     z = network.posterior(ids).distribution.centre
-    short, full = (network.decoder.writer(z, 3, shortlist) for shortlist in (True, False))
+    short = network.decoder.writer(z, 3)
+    monkeypatch.setattr("apovae_core.model.steered_decoder._NEAR_WORDS", 2000)
+    full = network.decoder.writer(z, 3)
     assert short.words.shape[1] < 2000
     assert all(torch.isin(row, words).all() for row, words in zip(ids, short.words, strict=True))
-    expected = full.logits().gather(1, short.words.repeat_interleave(3, 0))
+    columns = full.words.argsort().gather(1, short.words)
+    expected = full.logits().gather(1, columns.repeat_interleave(3, 0))
     assert_close(short.logits(), expected, atol=1e-4, rtol=1e-4)
+
+
+def test_a_writer_sees_what_was_trained_since_the_last_one(untrained):
+    network = untrained(5)
+    z = network.posterior(torch.tensor([[3, 4]])).distribution.centre
+    before = network.decoder.writer(z, 1).logits()
+    network.train().decoder.out.bias.add_(1)
+    assert not torch.allclose(network.eval().decoder.writer(z, 1).logits(), before)
 
 
 def test_training_on_a_sample_of_words_estimates_the_full_loss(untrained):

@@ -15,6 +15,7 @@ from apovae_core.training.corpus import Corpus
 from apovae_core.training.recipes import resolve_recipe
 
 PLAIN = dict(batch=8, ancestors=0, descendants=0, prose=0, swaps=0)
+PLAIN |= dict(late_descendants=0, late_prose=0)
 SPECIFIC = "A tall man rides a horse."
 PAIRS = [(SPECIFIC, "A man rides a horse."), (SPECIFIC, "A man rides.")]
 
@@ -129,3 +130,9 @@ def test_swaps_rename_only_content_words_and_on_both_sides(corpus):
     touched = {*before.target[changed].tolist(), *after.target[changed].tolist()}
     assert touched and not touched & {0, 1, 2, *corpus.vocabulary.function_words}
     assert torch.equal(after.source, after.target)
+
+
+def test_late_shares_begin_after_step_5000(corpus):
+    batches = batches_of(corpus, prose=0.1, late_prose=0.2)
+    pools = [range(start, start + 100) for start in (4900, 5000)]
+    assert [sum(batches[step].source is None for step in pool) for pool in pools] == [10, 30]

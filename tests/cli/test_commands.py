@@ -1,0 +1,140 @@
+import csv
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import apovae_core
+from apovae.app.cli import main
+from harness import free_port
+
+LONG = "A tall farmer carries a red basket behind the old barn."
+
+
+@pytest.fixture
+def apovae(capsys, monkeypatch, tiny_model, tmp_path):
+    """Runs a command in this process, with MODEL and FILE standing for real ones."""
+    (tmp_path / "pets.csv").write_text(
+        f"id,text,depth\n7,A dog runs.,x\n8,=A zebra,y\n9,{LONG},z\n"
+    )
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        real = {"MODEL": str(tiny_model._folder), "FILE": "pets.csv"}
+        monkeypatch.setattr(sys, "argv", ["apovae", *(real.get(a, a) for a in arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code or 0, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def lines(apovae):
+    def run(*arguments):
+        status, out, err = apovae(*arguments, "--json")
+        assert status == 0, err
+        return [json.loads(line) for line in out.splitlines()]
+
+    return run
+
+
+def test_models_lists_the_shipped_one(lines):
+    assert lines("models")[0].items() >= dict(name="captions", task="text", recipe="tree").items()
+
+
+def test_read_prints_the_text_with_the_other_columns(lines):
+    assert lines("read", "FILE")[0] == {"text": "A dog runs.", "id": "7", "depth": "x"}
+
+
+def test_encode_prints_each_point_and_keeps_the_files_own_depth_apart(lines, tiny_model):
+    first, second, _ = lines("encode", "MODEL", "FILE")
+    z = tiny_model.encode(["A dog runs."])[0]
+    assert first["z"] == pytest.approx(z.tolist(), abs=1e-5)
+    assert first["depth"] == pytest.approx(float(tiny_model.depth(z)))
+    assert (first["length"], first["unknown"], first["depth (file)"]) == (4, [], "x")
+    assert second["unknown"] == ["=", "zebra"]
+
+
+def test_encode_gives_the_same_map_as_json_and_as_csv(lines, apovae, tmp_path):
+    printed = lines("encode", "MODEL", "FILE", "--map")
+    apovae("encode", "MODEL", "FILE", "--out", "rows.csv")
+    saved = list(csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()))
+    for name in ("row", "x", "y", "topic", "id"):
+        assert [row[name] for row in saved] == [str(row[name]) for row in printed]
+    assert saved[1]["text"] == "'=A zebra"
+
+
+def test_a_rays_steps_divide_the_sentences_depth_evenly(lines, tiny_model):
+    steps, whole = lines("ray", "MODEL", LONG, "--steps", "4"), tiny_model.encode([LONG])
+    depth = float(tiny_model.depth(whole))
+    assert [step["depth"] for step in steps] == pytest.approx([depth * k / 4 for k in (1, 2, 3, 4)])
+    assert steps[-1]["text"] == tiny_model.decode(whole)[0]
+
+
+def test_interpolate_includes_both_ends_and_an_arc_is_deeper_than_a_geodesic(lines, tiny_model):
+    ends = [LONG, "A small cat eats an apple at night."]
+    steps, arc = (lines("interpolate", "MODEL", *ends, *path) for path in ([], ["--path", "arc"]))
+    assert [step["t"] for step in steps] == [k / 8 for k in range(9)]
+    assert [steps[0]["text"], steps[-1]["text"]] == tiny_model.decode(tiny_model.encode(ends))
+    assert arc[4]["depth"] > steps[4]["depth"]
+
+
+def test_samples_follow_their_seed(lines):
+    first, again, other = (lines("sample", "MODEL", "-n", "5", "--seed", s) for s in "001")
+    assert first == again != other
+    assert len({row["text"] for row in first}) == 5
+
+
+def test_what_train_makes_can_be_evaluated_and_plotted(lines, apovae, small_settings, tmp_path):
+    settings = [f"--set={key}={value}" for key, value in (small_settings | {"map_size": 3}).items()]
+    saves = lines("train", "FILE", "--out", "mine", "--steps", "4", "--save-every", "2", *settings)
+    assert [save["step"] for save in saves] == [2, 4]
+    (figures,) = lines("evaluate", "mine", "FILE")
+    assert (figures["order"], figures["ppl_dual"]) == (pytest.approx(1), None)
+    assert apovae("plot", "mine", "FILE", "--out", "a.svg", "--pin", "A dog")[0] == 0
+    assert "1. A dog" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["ray", "nothing", "A dog."], "no model 'nothing'"),
+        (["ray", "MODEL", "  "], "empty"),
+        (["ray", "MODEL", "dog " * 30], "too long"),
+        (["ray", "MODEL", "A dog.", "--steps", "0"], "steps must be"),
+        (["interpolate", "MODEL", "A dog."], "Missing argument"),
+        (["encode", "MODEL", "missing.txt"], "missing.txt"),
+        (["encode", "MODEL", "FILE", "--out", "pets.csv"], "the file being read"),
+        (["read", "FILE", "--column", "words"], "'words'"),
+        (["train", "FILE", "--out", "x", "--set", "latnet=4"], "latent"),
+        (["app", "--port", "70000"], "65535"),
+    ],
+)
+def test_a_mistake_is_one_line_and_exit_code_2(apovae, arguments, cause):
+    status, out, err = apovae(*arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_port_in_use_is_named(apovae):
+    with socket.create_server(("127.0.0.1", port := free_port())):
+        status, _, err = apovae("app", "--port", str(port))
+    assert status == 2 and "in use" in err
+
+
+def test_the_core_reads_without_torch_or_streamlit_and_writes_utf_8_in_any_locale(tmp_path):
+    (tmp_path / "a.txt").write_text("A dog 🐕 runs.", encoding="utf-8")
+    command = [sys.executable, "-X", "importtime", "-m", "apovae_core", "read", tmp_path / "a.txt"]
+    locale = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"}
+    done = subprocess.run(command, capture_output=True, env=os.environ | locale, check=True)
+    assert "🐕" in done.stdout.decode()
+    imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
+    assert "pandas" in imported and not imported & {"torch", "streamlit"}
+
+
+def test_every_public_name_loads():
+    assert all(callable(getattr(apovae_core, name)) for name in apovae_core.__all__)
