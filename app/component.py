@@ -25,7 +25,8 @@ def mount(module: str, data: Data, callbacks: Mapping[str, Callable[[], None]]) 
         js=read("loader.js"),
         isolate_styles=False,
     )
-    handlers = {f"on_{name}_change": callback for name, callback in callbacks.items()}
+    handlers = {"on_lost_change": lambda: None}  # the rerun itself brings the map back
+    handlers |= {f"on_{name}_change": callback for name, callback in callbacks.items()}
     component(key=module, data={"root": root(), "module": module, **data}, **handlers)  # type: ignore[arg-type]
 
 

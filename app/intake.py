@@ -42,8 +42,8 @@ def take_upload(generation: int) -> None:
         st.text_area("One sentence a line, or prose", key=paste_key, height=160)
         st.form_submit_button("Read it", on_click=keep_pasted)
     st.caption(
-        f"Up to {MAX_BYTES // 2**20} MB unpacked and {MAX_ROWS:,} rows. Only you see it: it is "
-        "held in memory, and dropped when you close or reload this tab."
+        f"Up to {MAX_BYTES // 2**20} MB unpacked and {MAX_ROWS:,} rows. Only this tab sees it. "
+        "It is kept in memory, so reloading the page starts afresh."
     )
 
 

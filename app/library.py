@@ -53,7 +53,5 @@ def publish(atlas: Atlas) -> str:
     return token
 
 
-def published(token: str) -> Atlas:
-    if (atlas := _maps.get(token)) is None:
-        raise UserError("The server no longer holds this map. Reload the page.")
-    return atlas
+def published(token: str) -> Atlas | None:
+    return _maps.get(token)

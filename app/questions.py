@@ -91,7 +91,8 @@ _Question: TypeAdapter[Decode | Dot | Branch] = TypeAdapter(
 def answer(message: str) -> Answer:
     try:
         question = _Question.validate_json(message)
-        return question.answer(published(question.map))
+        atlas = published(question.map)
+        return {"lost": question.map} if atlas is None else question.answer(atlas)
     except ValidationError as error:
         return {"error": f"Bad request: {first_problem(error)[:200]}."}
     except UserError as error:

@@ -14,7 +14,6 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from apovae.app.library import published
 from apovae.app.questions import answer
-from apovae_core.errors import UserError
 
 STATIC = Path(__file__).with_name("static")
 LONGEST_MESSAGE = 32_000  # characters
@@ -44,10 +43,8 @@ def _script(request: Request) -> Response:
 
 def _cloud(request: Request) -> Response:
     """Every depth, then every angle, as little-endian float32."""
-    try:
-        atlas = published(request.path_params["token"])
-    except UserError as error:
-        return PlainTextResponse(str(error), 404)
+    if (atlas := published(request.path_params["token"])) is None:
+        return PlainTextResponse("The server no longer holds this map. Reload the page.", 404)
     numbers = np.concatenate([atlas.depths, atlas.angles]).astype("<f4").tobytes()
     return Response(numbers, 200, {"Cache-Control": "no-store"}, "application/octet-stream")
 

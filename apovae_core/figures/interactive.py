@@ -1,6 +1,5 @@
 """A picture as a Plotly figure."""
 
-import cmath
 import html
 import math
 import textwrap
@@ -114,7 +113,7 @@ def _chain(picture: Picture) -> list[go.Scatter]:
 
 
 def _draw_disk(figure: go.Figure, picture: Picture) -> None:
-    atlas, disk = picture.atlas, picture.atlas.disk
+    disk = picture.atlas.disk
     faint = dict(layer="below", line=dict(color=_GUIDE_LINES, width=1))
     small = dict(showarrow=False, font=dict(size=11, color="#80808c"))
     radii = disk.radii(disk.rings)
@@ -122,23 +121,13 @@ def _draw_disk(figure: go.Figure, picture: Picture) -> None:
     labels = [
         dict(x=0, y=r, text=f"{d:g}", **small) for d, r in zip(disk.rings, radii, strict=True)
     ]
-    for topic in atlas.topics[0]:
-        start, end = atlas.span(topic)
-        edge, middle = cmath.rect(1, start), cmath.rect(1.02, (start + end) / 2)
+    for edge, name, place, tilt in picture.wedges:
         shapes.append(dict(type="line", x0=0, y0=0, x1=edge.real, y1=edge.imag, **faint))
-        labels.append(
-            dict(
-                x=middle.real,
-                y=middle.imag,
-                text=literal(topic.name, 14),
-                showarrow=False,
-                xanchor=("right", "center", "left")[round(1.4 * middle.real / 1.02) + 1],
-                yanchor=("top", "middle", "bottom")[round(middle.imag / 1.02) + 1],
-            )
-        )
+        text = literal(name) or " "  # Plotly fills an empty annotation with its own words
+        labels.append(dict(x=place.real, y=place.imag, text=text, textangle=-tilt, showarrow=False))
     figure.update_layout(
         shapes=shapes,
         annotations=labels,
-        xaxis=dict(visible=False, range=[-1.3, 1.3]),
-        yaxis=dict(visible=False, range=[-1.14, 1.14], scaleanchor="x"),
+        xaxis=dict(visible=False, range=[-1.1, 1.1]),
+        yaxis=dict(visible=False, range=[-1.1, 1.1], scaleanchor="x"),
     )

@@ -1,7 +1,10 @@
 """What a figure shows, whichever library draws it."""
 
-from collections.abc import Sequence
+import cmath
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +29,14 @@ from apovae_core.text.rows import Indices
 
 MOST_DRAWN = 20_000
 MOST_PINS = 20
+_LETTERS_A_RADIAN = 36
+
+
+class Wedge(NamedTuple):
+    edge: complex  # on the rim
+    name: str  # as much of it as fits
+    label_place: complex
+    tilt: float  # degrees anticlockwise, for a name that lies along the rim and upright
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +55,16 @@ class Picture:
         if self.view == "depth":
             return "Length, in tokens", "Depth"
         return f"{VIEW_TITLES[self.view]} 1", f"{VIEW_TITLES[self.view]} 2"
+
+    @property
+    def wedges(self) -> Iterator[Wedge]:
+        for topic in self.atlas.topics[0]:
+            start, end = self.atlas.span(topic)
+            middle, room = (start + end) / 2, min(_LETTERS_A_RADIAN * (end - start), 40)
+            fitting = (name for name in (topic.name, topic.name.split(",")[0]) if len(name) <= room)
+            name = next(fitting, f"{topic.name[: int(room)]}…" if room > 3 else "")
+            tilt = math.degrees(middle) % 180 - 90
+            yield Wedge(cmath.rect(1, start), name, cmath.rect(1.05, middle), tilt)
 
     @property
     def codes(self) -> Indices:

@@ -1,8 +1,6 @@
 """A picture for a paper: SVG, PDF or PNG, drawn by Matplotlib, which needs no browser."""
 
-import cmath
 import io
-import math
 import textwrap
 import threading
 import warnings
@@ -67,25 +65,17 @@ def _draw_dots(axes: Axes, picture: Picture) -> None:
 
 
 def _draw_disk(axes: Axes, picture: Picture) -> None:
-    atlas, disk = picture.atlas, picture.atlas.disk
-    axes.set(aspect=1, xlim=(-1.2, 1.2), ylim=(-1.1, 1.1))
+    disk = picture.atlas.disk
+    axes.set(aspect=1, xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
     axes.set_axis_off()
     axes.add_patch(Circle((0, 0), 1, fill=False, color=_INK, linewidth=0.7))
     for depth, radius in zip(disk.rings, disk.radii(disk.rings), strict=True):
         axes.add_patch(Circle((0, 0), radius, fill=False, color=_FAINT, linewidth=0.5))
         axes.text(0, radius, f"{depth:g}", size=6, ha="center", va="center", bbox=_plate())
-    for topic in atlas.topics[0]:
-        start, end = atlas.span(topic)
-        edge, angle = cmath.rect(1, start), (start + end) / 2
+    for edge, name, place, tilt in picture.wedges:
         axes.plot([0, edge.real], [0, edge.imag], color=_FAINT, linewidth=0.4, zorder=1)
-        axes.text(
-            1.03 * math.cos(angle),
-            1.03 * math.sin(angle),
-            _wrapped(topic.name, 12, 2),
-            ha=("right", "center", "left")[round(1.4 * math.cos(angle)) + 1],
-            va=("top", "center", "bottom")[round(math.sin(angle)) + 1],
-            size=7,
-        )
+        text = _wrapped(name, 50, 1)
+        axes.text(place.real, place.imag, text, rotation=tilt, ha="center", va="center", size=7)
 
 
 def _draw_chain(axes: Axes, picture: Picture) -> None:
@@ -109,7 +99,7 @@ def _draw_legend(figure: Figure, axes: Axes, picture: Picture) -> None:
         ramp = ScalarMappable(
             Normalize(*colouring.span), LinearSegmentedColormap.from_list("", RAMP)
         )
-        figure.colorbar(ramp, ax=axes, label=title, shrink=0.4, aspect=18, pad=0.06)
+        figure.colorbar(ramp, ax=axes, label=title, shrink=0.4, aspect=18, pad=0.03)
         return
     present = np.unique(picture.codes)
     named = present[:_MOST_IN_LEGEND]

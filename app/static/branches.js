@@ -38,13 +38,13 @@ export class Branches {
   }
 
   /** Adds to the tree if the sentence is in it, and otherwise starts another. */
-  growFrom({ text, depth, angle }, map) {
+  growFrom({ text, depth, angle }) {
     let node = this.nodes.find((each) => each.text === text);
     node ??= this.root = { text, depth, angle, children: [] };
     this.growing = node;
     node.seed = (node.seed ?? -1) + 1;
     this.onChange();
-    this.channel.ask("branch", { ask: "branch", map, text, seed: node.seed }, (reply) => {
+    this.channel.ask("branch", { ask: "branch", text, seed: node.seed }, (reply) => {
       if (this.growing === node) this.growing = null;
       const fresh = reply.branches?.filter((new_) => !this.nodes.some((old) => old.text === new_.text));
       node.children.push(...(fresh ?? []).map((branch) => ({ ...branch, children: [] })));
@@ -54,12 +54,12 @@ export class Branches {
     });
   }
 
-  show(current, map) {
+  show(current) {
     const item = (node, parent) => {
       const words = element("span", { dir: "auto" }, ...withNewWords(node.text, parent?.text));
       const choose = element("button", { onclick: () => this.onChoose(node) }, words);
       const grow = element("button", { className: "grow", title: "Branch from here", ariaLabel: `Branch from: ${node.text}` }, "+");
-      grow.onclick = () => this.growFrom(node, map);
+      grow.onclick = () => this.growFrom(node);
       grow.ariaBusy = node === this.growing;
       const row = element("div", { className: node === current ? "current" : "" }, choose, grow);
       const below = element("ul", {}, ...node.children.map((child) => item(child, node)));

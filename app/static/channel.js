@@ -10,15 +10,18 @@ export class Channel {
   #socket;
   #retry;
   #closed = false;
+  #lost = false;
+  map = null; // the token of the map that questions are about
 
-  constructor(root, onStatus) {
+  /** `onLost` should get a new token, from a server that has restarted or has forgotten us. */
+  constructor(root, { onStatus, onLost }) {
     this.url = new URL(`${root}/decode`, location.href).href.replace(/^http/, "ws");
-    this.onStatus = onStatus;
+    Object.assign(this, { onStatus, onLost });
     this.#connect(FIRST_RETRY_MS);
   }
 
   get isOpen() {
-    return this.#socket.readyState === WebSocket.OPEN;
+    return this.#socket.readyState === WebSocket.OPEN && !this.#lost;
   }
 
   /** Whether the latest point has yet to be answered. */
@@ -29,6 +32,13 @@ export class Channel {
   /** `onReply` is not called if a later request of the same kind overtakes this one. */
   ask(kind, request, onReply) {
     this.#waiting.set(kind, { kind, request, onReply });
+    this.#send();
+  }
+
+  useMap(map) {
+    if (map === this.map) return;
+    [this.map, this.#lost] = [map, false];
+    this.onStatus();
     this.#send();
   }
 
@@ -43,7 +53,19 @@ export class Channel {
     if (this.#flying || !kind || !this.isOpen) return;
     this.#flying = this.#waiting.get(kind);
     this.#waiting.delete(kind);
-    this.#socket.send(JSON.stringify(this.#flying.request));
+    this.#socket.send(JSON.stringify({ ...this.#flying.request, map: this.map }));
+  }
+
+  #takeBack() {
+    const unanswered = this.#flying;
+    this.#flying = null;
+    if (unanswered && !this.#waiting.has(unanswered.kind)) this.#waiting.set(unanswered.kind, unanswered);
+  }
+
+  #recover() {
+    if (!this.#lost || this.#closed) return;
+    this.onLost();
+    setTimeout(() => this.#recover(), LONGEST_RETRY_MS);
   }
 
   #connect(delay) {
@@ -54,16 +76,19 @@ export class Channel {
       this.#send();
     };
     this.#socket.onmessage = ({ data }) => {
-      const answered = this.#flying;
-      this.#flying = null;
+      const [answered, reply] = [this.#flying, JSON.parse(data)];
+      if (reply.lost) {
+        this.#takeBack();
+        this.#lost = reply.lost === this.map;
+        this.#recover();
+        this.onStatus();
+      } else this.#flying = null;
       this.#send(); // first, so that the server decodes while the page is drawn
-      answered.onReply(JSON.parse(data));
+      if (!reply.lost) answered.onReply(reply);
     };
     this.#socket.onclose = () => {
       if (this.#closed) return;
-      const lost = this.#flying;
-      this.#flying = null;
-      if (lost && !this.#waiting.has(lost.kind)) this.#waiting.set(lost.kind, lost);
+      this.#takeBack();
       this.onStatus();
       this.#retry = setTimeout(() => this.#connect(Math.min(2 * delay, LONGEST_RETRY_MS)), delay);
     };

@@ -34,7 +34,10 @@ export default class Explorer {
     Object.assign(this, { root, url, parts: partsOf(root), address: new Address() });
     const { parts } = this;
     const onError = (message) => say(parts.notice, message);
-    this.channel = new Channel(url, () => this.#showStatus());
+    this.channel = new Channel(url, {
+      onStatus: () => this.#showStatus(),
+      onLost: () => this.streamlit.setTriggerValue("lost", true),
+    });
     this.stage = new Stage(parts.canvas, {
       paintBackdrop: (pen) => this.#paintBackdrop(pen),
       paintMarks: (pen) => this.#paintMarks(pen),
@@ -87,14 +90,13 @@ export default class Explorer {
   }
 
   async #apply(data) {
-    const { parts, probe, stage } = this;
+    const { parts, stage } = this;
     const before = this.data;
     const changed = (name) => JSON.stringify(data[name]) !== JSON.stringify(before[name]);
     if (changed("map")) {
       [this.cloud, stage.view.disk] = [null, data.disk];
       this.#showStatus();
       this.cloud = await Cloud.load(`${this.url}/cloud/${data.map}`, stage.view);
-      probe.map = data.map;
     }
     this.data = data;
     this.cloud.colour(data.paint);
@@ -112,12 +114,12 @@ export default class Explorer {
       parts.typed.replaceChildren(...sentenceCard(data.typed, "Typed"), ...knows);
     }
 
+    this.channel.useMap(data.map);
     if (!before.map) this.#open();
     else if (changed("name")) this.#startOver();
     else if (changed("typed") && data.typed) this.goTo(data.typed, data.typed.depth);
     else if (changed("chosen") && data.chosen) this.goTo(data.chosen, data.chosen.depth);
-    else if (changed("map")) probe.moveTo(probe.ray, probe.depth); // the server has restarted
-    if (changed("wantsPoint")) this.#reportPoint();
+    if (changed("wantsPoint") || changed("map")) this.#reportPoint();
     this.#showText();
     this.#remember();
     stage.repaint();
@@ -168,7 +170,7 @@ export default class Explorer {
       " ": () => (tour.isPlaying ? this.#takeOver() : tour.play(Infinity, probe.ray)),
       b: () => {
         this.#takeOver();
-        if (probe.text) this.branches.growFrom({ ...probe.place, text: probe.text }, probe.map);
+        if (probe.text) this.branches.growFrom({ ...probe.place, text: probe.text });
       },
       p: () => this.#present(!this.root.popover),
       f: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()),
@@ -238,7 +240,7 @@ export default class Explorer {
   #hover(pixel) {
     const target = pixel && this.cloud ? this.#pick(pixel, 7) : null;
     if (target?.dot !== undefined) target.label = this.data.legend.labels[this.cloud.codes[target.dot]];
-    this.tooltip.point(target, this.probe.map);
+    this.tooltip.point(target);
   }
 
   #moved() {
@@ -260,7 +262,7 @@ export default class Explorer {
   }
 
   #showBranches() {
-    this.branches.show(this.probe.ray, this.probe.map);
+    this.branches.show(this.probe.ray);
     this.parts.tree.hidden = !this.branches.root;
     this.parts.branch.ariaBusy = Boolean(this.branches.growing);
     this.stage.redraw();
@@ -286,7 +288,7 @@ export default class Explorer {
     const { probe } = this;
     clearTimeout(this.#report);
     if (!this.data.wantsPoint) return;
-    const report = () => this.streamlit.setStateValue("point", { ask: "decode", map: probe.map, ray: probe.spot, depths: [probe.depth] });
+    const report = () => this.streamlit.setStateValue("point", { ask: "decode", map: this.data.map, ray: probe.spot, depths: [probe.depth] });
     this.#report = setTimeout(report, REPORT_MS);
   }
 

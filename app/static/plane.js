@@ -28,9 +28,12 @@ export default class Plane {
       paintMarks: (pen) => this.data && this.#paintMarks(pen),
       onView: () => this.#remember(),
     });
-    this.channel = new Channel(url, () => {
-      this.parts.offline.hidden = this.channel.isOpen;
-      this.stage.redraw();
+    this.channel = new Channel(url, {
+      onStatus: () => {
+        this.parts.offline.hidden = this.channel.isOpen;
+        this.stage.redraw();
+      },
+      onLost: () => this.streamlit.setTriggerValue("lost", true),
     });
     const move = (pixel) => this.#moveNear(pixel);
     listen(this.stage, { begin: (pixel, event) => (event.altKey ? null : (move(pixel), { move })) });
@@ -46,9 +49,10 @@ export default class Plane {
     this.parts.home.onclick = actions[0];
   }
 
-  update(data) {
+  update(data, streamlit) {
     const before = this.data;
-    this.data = data;
+    Object.assign(this, { data, streamlit });
+    this.channel.useMap(data.map);
     this.stage.view.disk = data.disk;
     this.parts.ends.replaceChildren(...data.ends.flatMap((end, i) => sentenceCard(end, "AB"[i])));
     this.parts.ancestor.textContent = data.ancestor.text;
@@ -75,7 +79,7 @@ export default class Plane {
     parts.on.textContent = path ? `on the ${path.title.toLowerCase()}` : "in the open plane";
     parts.held.hidden = depth < data.disk.reach;
     const ray = { angle, between: data.ends.map((end) => end.text) };
-    this.channel.ask("point", { ask: "decode", map: data.map, ray, depths: [this.place.depth] }, (reply) => {
+    this.channel.ask("point", { ask: "decode", ray, depths: [this.place.depth] }, (reply) => {
       say(parts.notice, reply.error);
       this.stage.redraw();
       if (reply.error || reply.texts[0] === this.text) return;

@@ -90,9 +90,9 @@ export class Probe {
   }
 
   #read(kind, depths, then) {
-    const { ray, map } = this;
-    this.channel.ask(kind, { ask: "decode", map, ray: this.spot, depths }, (reply) => {
-      if (reply.error) return map === this.map && this.onError(reply.error);
+    const { ray } = this;
+    this.channel.ask(kind, { ask: "decode", ray: this.spot, depths }, (reply) => {
+      if (reply.error) return ray === this.ray && this.onError(reply.error);
       if (ray === this.ray) {
         reply.texts.forEach((text, i) => this.ladder.add(depths[i], text));
         this.source = reply.source;

@@ -10,7 +10,7 @@ export class Tooltip {
     Object.assign(this, { box, stage, channel });
   }
 
-  point(target, map) {
+  point(target) {
     if (target === this.target || (target?.dot !== undefined && target.dot === this.target?.dot)) return;
     this.target = target;
     this.box.hidden = true;
@@ -18,7 +18,7 @@ export class Tooltip {
     this.stage.redraw();
     if (target?.text) this.#show(target, target.text);
     else if (target) {
-      this.channel.ask("hover", { ask: "dot", map, dot: target.dot }, (reply) => {
+      this.channel.ask("hover", { ask: "dot", dot: target.dot }, (reply) => {
         if (target === this.target && !reply.error) this.#show(target, reply.text);
       });
     }

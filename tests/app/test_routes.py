@@ -47,6 +47,10 @@ def test_empty_space_decodes_by_its_angle_alone(ask):
     assert here == around != across
 
 
+def test_an_unknown_map_is_reported_as_lost(ask):
+    assert ask(ask="dot", dot=0, map="another") == {"lost": "another"}
+
+
 def test_the_root_and_points_far_past_the_rim_decode(ask):
     assert [bool(text) for text in ask(ray={"angle": 0}, depths=[0, 1e6])["texts"]] == [True] * 2
 
@@ -60,7 +64,6 @@ def test_the_root_and_points_far_past_the_rim_decode(ask):
         (dict(ray={"angle": 0, "text": " "}, depths=[1]), "text"),
         (dict(ray={"angle": 0, "text": "a" * 2001}, depths=[1]), "2000 characters"),
         (dict(ask="branch", text="dog " * 30, seed=0), "too long"),
-        (dict(ask="dot", dot=0, map="another"), "no longer holds"),
         (dict(ask="train"), "'decode'"),
     ],
 )

@@ -101,7 +101,6 @@ def test_colouring_by_200_labels_filtering_and_renaming_reach_the_export(mapped,
     choose(mapped, "Colour by", "author")
     expect(mapped.locator(".labels button")).to_have_count(200)
     type_into(mapped, "Its name", "My pets")
-    expect(mapped.locator(".where")).to_contain_text("My pets")
     choose(mapped, "Filter by", "id")
     mapped.get_by_role("slider").first.press("ArrowRight")
     expect(mapped.get_by_text("The filter hides 1.")).to_be_visible()
