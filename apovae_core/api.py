@@ -14,11 +14,13 @@ from apovae_core.errors import UserError, require_between, require_one_of
 from apovae_core.evaluation.hierarchy import hierarchy_figures
 from apovae_core.evaluation.likelihood import likelihood_figures
 from apovae_core.explore.atlas import map_sentences
+from apovae_core.explore.branches import branch_sentences
+from apovae_core.explore.drafts import Drafter
 from apovae_core.explore.opening import read_opening_map
 from apovae_core.explore.paths import PATHS, PathName, shares
 from apovae_core.explore.projections import VIEW_TITLES, ViewName
 from apovae_core.explore.rays import locate, locate_all, ray_points
-from apovae_core.explore.samples import branch_sentences, sample_sentences
+from apovae_core.explore.samples import sample_sentences
 from apovae_core.explore.tables import find_column, map_table
 from apovae_core.figures.colouring import colour_by
 from apovae_core.figures.export import FORMATS, render
@@ -40,6 +42,7 @@ PathLike = str | os.PathLike[str]
 
 _LARGEST_SEED = 2**32 - 1
 _DEFAULT_MINUTES = 5
+_DRAFTS_A_SAMPLE = 48
 
 
 def load(model: Model | PathLike) -> Model:
@@ -76,7 +79,7 @@ def branch(model: Model | PathLike, sentence: str, *, n: int = 4, seed: int = 0)
     require_between("seed", seed, 0, _LARGEST_SEED)
     model = load(model)
     locate(model, sentence)
-    return _with_depths(model, branch_sentences(model, sentence, n, seed))
+    return _with_depths(model, branch_sentences(Drafter(model, seed), sentence, n))
 
 
 def interpolate(
@@ -134,7 +137,8 @@ def sample(model: Model | PathLike, *, n: int = 10, seed: int = 0) -> pd.DataFra
     require_between("seed", seed, 0, _LARGEST_SEED)
     model = load(model)
     with progress_bar() as progress:
-        return _with_depths(model, sample_sentences(model, n, seed, progress=progress))
+        texts = sample_sentences(Drafter(model, seed), n, _DRAFTS_A_SAMPLE, progress=progress)
+    return _with_depths(model, texts)
 
 
 def evaluate(

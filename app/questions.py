@@ -10,9 +10,10 @@ from torch import Tensor
 from apovae.app.library import published
 from apovae_core.errors import UserError, first_problem
 from apovae_core.explore.atlas import Atlas
+from apovae_core.explore.branches import branch_sentences
+from apovae_core.explore.drafts import Drafter
 from apovae_core.explore.paths import Plane
 from apovae_core.explore.rays import MOST_CHARACTERS, locate
-from apovae_core.explore.samples import branch_sentences
 from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.model import Model
 
@@ -78,7 +79,7 @@ class Branch(_Checked):
     def answer(self, atlas: Atlas) -> Answer:
         model = atlas.model
         locate(model, self.text)
-        texts = branch_sentences(model, self.text, _BRANCHES, self.seed)
+        texts = branch_sentences(Drafter(model, self.seed), self.text, _BRANCHES)
         depths = model.depth(model.encode(texts)).tolist()
         return {"branches": [{"text": t, "depth": d} for t, d in zip(texts, depths, strict=True)]}
 

@@ -56,7 +56,7 @@ def ray_figures(sources: Sequence[str], rays: Sequence[Sequence[str]]) -> Figure
         "faithful": [_share(ray[STEPS // 2 - 1], source) for source, ray in pairs],
         "recall": [_share(source, ray[-1]) for source, ray in pairs],
         "exact": [words(source) == words(ray[-1]) for source, ray in pairs],
-        "broken": [_is_broken(step) for ray in rays for step in ray],
+        "broken": [is_broken(step) for ray in rays for step in ray],
     }
     return {name: float(np.mean(each)) if rays else None for name, each in values.items()}
 
@@ -73,7 +73,7 @@ def _share(part: str, whole: str) -> float:
     return len(wanted & content_words(whole)) / max(len(wanted), 1)
 
 
-def _is_broken(sentence: str) -> bool:
+def is_broken(sentence: str) -> bool:
     found = words(sentence)
     return not found or found[-1] in _DANGLING
 

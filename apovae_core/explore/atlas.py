@@ -18,7 +18,7 @@ from apovae_core.text.information import DEEP
 from apovae_core.text.rows import Indices
 
 SECTORS = 120
-GUIDE_DEPTH = 0.8 * DEEP  # deep enough to keep growing until a drag is almost at the rim
+GUIDE_DEPTH = 0.75 * DEEP  # deep enough to keep growing until a drag is almost at the rim
 MOST_LEAVES = 3000  # of a larger text a sample is clustered, and the rest placed by it
 _TOPICS_BY_LEVEL = (14, 48, 160)
 _SENTENCES_AT_ONCE = 4096
@@ -99,15 +99,15 @@ def lay_out(
     if not compass:
         compass = Compass(directions)
         angles = compass.angles_in_slots(directions, np.arange(count))
-    guides = guide_candidates(angles, depths, 1)[:, 0]
+    guides = _guides(angles, depths)
     return Atlas(model, texts, lengths, depths, directions, angles, compass, topics, guides)
 
 
-def guide_candidates(angles: Floats, depths: Floats, each: int) -> Indices:
-    """(sectors, each): the sentences in or near a sector whose depth suits a guide best."""
+def _guides(angles: Floats, depths: Floats) -> Indices:
+    """For each sector, the sentence in or near it whose depth suits a guide best."""
     rows = np.arange(0, len(angles), len(angles) // 20_000 + 1)
     middles = (np.arange(SECTORS) + 0.5) / SECTORS
     apart = np.abs((angles[rows] / math.tau - middles[:, None] + 0.5) % 1 - 0.5) * SECTORS
     misfit = np.abs(depths[rows] - GUIDE_DEPTH) + np.maximum(apart - 0.5, 0)
-    fittest: Indices = rows[misfit.argsort(1)[:, :each]]
+    fittest: Indices = rows[misfit.argmin(1)]
     return fittest

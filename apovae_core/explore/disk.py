@@ -25,7 +25,7 @@ class Disk:
 
     @classmethod
     def holding(cls, model: Model, deepest: float) -> Self:
-        usual = DEEP if model._network.shape.posterior == "tree" else 1e-6
+        usual = 0.85 * DEEP if model._network.shape.posterior == "tree" else 1e-6
         return cls(model.curvature, max(usual, 1.05 * deepest))
 
     def radii(self, depths: ArrayLike) -> Floats:
@@ -33,6 +33,11 @@ class Disk:
         if self.curvature:
             return np.tanh(math.sqrt(self.curvature) * given / 2)
         return np.minimum(given / self.reach, 1)
+
+    def depths(self, radii: Floats) -> Floats:
+        if self.curvature:
+            return 2 * np.arctanh(radii) / math.sqrt(self.curvature)
+        return radii * self.reach
 
     def places(self, depths: ArrayLike, angles: ArrayLike) -> Places:
         places: Places = self.radii(depths) * np.exp(1j * np.asarray(angles, np.float64))

@@ -1,25 +1,26 @@
 """A model's opening map: its own samples, since no corpus text is stored with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Annotated, Self
 
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from apovae_core.errors import UserError, first_problem
-from apovae_core.explore.atlas import SECTORS, Atlas, arrange, guide_candidates, lay_out
-from apovae_core.explore.rays import ray_points
+from apovae_core.explore.atlas import SECTORS, Atlas, arrange, lay_out
+from apovae_core.explore.drafts import Drafter
+from apovae_core.explore.guides import grow_guides
 from apovae_core.explore.samples import sample_sentences
 from apovae_core.explore.topics import Topic
 from apovae_core.files import write_atomically
-from apovae_core.model.model import Model
-from apovae_core.progress import Progress, in_chunks
-from apovae_core.text.content import content_words, words
+from apovae_core.model.model import Model, tokenised
+from apovae_core.progress import Progress
+from apovae_core.text.content import words
+from apovae_core.text.phrases import Phrases
 
 FILE_NAME = "map.json"
-_AUDITION_STEPS = 10
+_MOST_JUDGES = 300_000  # sentences
 
 
 class _StoredMap(BaseModel):
@@ -35,18 +36,22 @@ class _StoredMap(BaseModel):
 
 
 def write_opening_map(
-    model: Model, size: int, seed: int, corpus: Iterable[str], progress: Progress
+    model: Model, size: int, seed: int, corpus: Sequence[str], progress: Progress
 ) -> None:
-    copies = _SameWords(corpus)
-    texts = sample_sentences(model, size, seed, copies, progress)
-    texts = texts or sample_sentences(model, size, seed)  # a tiny model may only repeat its text
+    """The corpus judges the samples' phrasing, and no sample may copy one of its sentences."""
+    progress("Sampling sentences", 0)
+    phrases = Phrases(tokenised(model._network, corpus[:: len(corpus) // _MOST_JUDGES + 1]))
+    drafter, copies = Drafter(model, seed, phrases), _SameWords(corpus)
+    # A large map is for show, and worth more care for each sentence too.
+    drafts_each, guide_tries = max(16, min(size // 50, 96)), min(size // 1000, 5)
+    texts = sample_sentences(drafter, size, drafts_each, copies, progress)
+    texts = texts or sample_sentences(drafter, 1, drafts_each)  # a tiny model only repeats its text
     texts, topics = arrange(model, texts)
     atlas = lay_out(model, texts, topics)
-    candidates = guide_candidates(atlas.angles, atlas.depths, each=1 + size // 1500).tolist()
-    guides = [
-        min(sector, key=lambda i: _flaws(model, texts[i])) if len(sector) > 1 else sector[0]
-        for (sector,) in in_chunks(candidates, 1, progress, "Choosing guides")
-    ]
+    guides = atlas.guides.tolist()
+    if guide_tries and len(texts) >= 2 * SECTORS and model._network.shape.posterior == "tree":
+        grown = grow_guides(drafter, atlas, guide_tries, copies, progress)
+        guides, texts = list(grown), [grown.get(row, text) for row, text in enumerate(texts)]
     stored = _StoredMap(texts=texts, topics=topics, guides=guides)
     write_atomically(model._folder / FILE_NAME, stored.model_dump_json(indent=0).encode())
 
@@ -63,12 +68,6 @@ def read_opening_map(model: Model) -> Atlas:
         raise UserError(f"{path} is damaged: {first_problem(error)}.") from error
     atlas = lay_out(model, stored.texts, stored.topics)
     return replace(atlas, guides=np.array(stored.guides))
-
-
-def _flaws(model: Model, text: str) -> int:
-    """How often a sentence's ray stands still, or drops a word that it had already said."""
-    ray = model.decode(ray_points(model._network.space, model.encode([text])[0], _AUDITION_STEPS))
-    return sum((a == b) + 2 * len(content_words(a) - content_words(b)) for a, b in pairwise(ray))
 
 
 class _SameWords:

@@ -48,14 +48,19 @@ def beam_search(network: Network, z: Tensor) -> Tensor:
 
 
 def draw(
-    network: Network, z: Tensor, generator: torch.Generator, temperature: float, floor: float
+    network: Network,
+    z: Tensor,
+    each: int,
+    generator: torch.Generator,
+    temperature: float,
+    floor: float,
 ) -> tuple[Tensor, Tensor]:
-    """Padded ids of a random sentence at each point, and each token's log-probability.
+    """Padded ids of `each` random sentences at each point, and each token's log-probability.
 
     A word is drawn only if it is at least `floor` times as likely as the likeliest.
     """
-    writer = network.decoder.writer(z, 1)
-    rows = torch.arange(len(z), device=z.device)
+    writer = network.decoder.writer(z, each)
+    rows = torch.arange(len(z) * each, device=z.device)
     ended = torch.zeros_like(rows, dtype=torch.bool)
     written, likelihoods = [], []
     for position in range(network.shape.max_length):
@@ -63,9 +68,9 @@ def draw(
         step[:, UNK] = -math.inf
         relative = step - step.amax(-1, keepdim=True)
         odds = (relative / temperature).exp().mul_(relative >= math.log(floor)).cumsum_(-1)
-        ticket = torch.rand(len(z), 1, generator=generator).to(odds) * odds[:, -1:]
+        ticket = torch.rand(len(rows), 1, generator=generator).to(odds) * odds[:, -1:]
         columns = torch.searchsorted(odds, ticket, right=True).clamp_max(odds.shape[1] - 1)
-        ids = writer.words.gather(1, columns)[:, 0]
+        ids = writer.words.gather(1, columns.view(len(z), each)).flatten()
         likelihoods.append(step.gather(1, columns)[:, 0].masked_fill(ended, 0))
         ended = ended | (ids == END)
         written.append(ids.masked_fill(ended, PAD))

@@ -152,7 +152,7 @@ def test_a_wide_beam_finds_a_sentence_as_likely_as_any_short_one(untrained):
 def test_random_sentences_follow_their_seed_and_are_never_empty_or_unknown(untrained):
     network = untrained(5, decoder="lstm")
     z = torch.zeros(50, 48, dtype=torch.float64)
-    first, again = (draw(network, z, torch.Generator().manual_seed(1), 1, 1e-3)[0] for _ in "12")
+    first, again = (draw(network, z, 2, torch.Generator().manual_seed(1), 1, 1e-3)[0] for _ in "12")
     assert torch.equal(first, again)
     assert len(first.unique(dim=0)) > 10
     assert (first[:, 0] > END).all() and UNK not in first and END not in first
