@@ -123,7 +123,7 @@ def plot(
             reading = read_source(file, ReadOptions(column, label_column, encoding, split))
             atlas = map_sentences(model, reading.texts, progress)
         table = map_table(atlas, reading)
-        colouring = colour_by(table[find_column(table, colour or label_column or "length")])
+        colouring = colour_by(table[find_column(table, colour or reading.label_column or "length")])
         progress("Drawing", 0)
         picture = compose(view, atlas, np.arange(len(atlas)), colouring, pins)
         if destination:

@@ -11,10 +11,12 @@ from apovae_core.errors import UserError
 from apovae_core.text.reading import Reading, ReadOptions, read_file
 from apovae_core.text.reading.decoding import mended
 
-Source = str | os.PathLike[str] | Iterable[str]
+Source = str | os.PathLike[str] | Iterable[str] | Reading
 
 
 def read_source(source: Source, options: ReadOptions) -> Reading:
+    if isinstance(source, Reading):  # from a command, which also tells the user how it was read
+        return source
     if isinstance(source, str | os.PathLike):
         return read_file(Path(source), options)
     if isinstance(source, pd.DataFrame):

@@ -37,9 +37,9 @@ def read(
     """Show the sentences that the other commands would find in a file."""
     from apovae_core.sources import sentence_table
 
-    print_rows(
-        records(sentence_table(read_aloud(file, column, label_column, encoding, split))), json
-    )
+    reading = read_with(file, column, label_column, encoding, split)
+    remark_reading(reading)
+    print_rows(records(sentence_table(reading)), json)
 
 
 def encode(
@@ -63,8 +63,9 @@ def encode(
     if out:
         check_destination(out, ["csv"], source=file)
     loaded = apovae_core.load(model)
-    reading = read_aloud(file, column, label_column, encoding, split)
-    remark_coverage(loaded, reading.texts)
+    reading = read_with(file, column, label_column, encoding, split)
+    remark_reading(reading)
+    _remark_coverage(loaded, reading.texts)
     if on_map or out:
         with progress_bar() as progress:
             table = map_table(map_sentences(loaded, reading.texts, progress), reading)
@@ -95,36 +96,32 @@ def plot(
     split: Split = "lines",
 ) -> None:
     """Draw a figure, or an offline page with hover and rays."""
-    apovae_core.plot(
-        model,
-        file,
-        out=out,
-        view=view,
-        colour=colour,
-        pins=pin or (),
-        column=column,
-        label_column=label_column,
-        encoding=encoding,
-        split=split,
-    )
+    loaded = apovae_core.load(model)
+    reading = read_with(file, column, label_column, encoding, split) if file else None
+    apovae_core.plot(loaded, reading, out=out, view=view, colour=colour, pins=pin or ())
+    if reading:
+        remark_reading(reading)
+        _remark_coverage(loaded, reading.texts)
     remark(f"The figure is in {out}.")
 
 
-def read_aloud(
+def read_with(
     file: Path, column: Column, label_column: LabelColumn, encoding: Encoding, split: Split
 ) -> "Reading":
-    """Also says what was read, and how."""
     from apovae_core.text.reading import ReadOptions, read_file
 
-    reading = read_file(file, ReadOptions(column, label_column, encoding, split))
+    return read_file(file, ReadOptions(column, label_column, encoding, split))
+
+
+def remark_reading(reading: "Reading") -> None:
+    """Only once nothing can be refused any more, since a mistake must be the one line."""
     source = f" from the column {reading.column!r}" if reading.column else ""
     counts = f"{reading.skipped:,} blank skipped, {reading.repeated:,} repeated"
     for line in (f"Read {len(reading.texts):,} sentences{source}: {counts}.", *reading.notes):
         remark(line)
-    return reading
 
 
-def remark_coverage(model: "apovae_core.Model", texts: list[str]) -> None:
+def _remark_coverage(model: "apovae_core.Model", texts: list[str]) -> None:
     from apovae_core.explore.coverage import POOR, coverage
 
     fit = coverage(model, texts)

@@ -1,12 +1,13 @@
 """Commands that list, train and measure models."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 import apovae_core
-from apovae_core.cli.on_files import read_aloud
+from apovae_core.cli.on_files import read_with, remark_reading
 from apovae_core.cli.options import (
     Column,
     Encoding,
@@ -67,7 +68,11 @@ def train(
         if "=" not in setting:
             raise UserError(f"--set takes KEY=VALUE, not {setting!r}.")
 
+    reading, saves = read_with(file, column, label_column, encoding, split), count()
+
     def report(row: dict[str, float]) -> None:
+        if next(saves) == 0:
+            remark_reading(reading)
         if json:
             print_rows([row], as_json=True)
         else:
@@ -76,7 +81,7 @@ def train(
             )
 
     apovae_core.train(
-        file,
+        reading,
         out,
         recipe=recipe,
         settings=dict(setting.split("=", 1) for setting in settings or ()),
@@ -110,8 +115,9 @@ def evaluate(
 ) -> None:
     """Measure a model on held-out sentences."""
     loaded = apovae_core.load(model)
-    texts = read_aloud(file, column, label_column, encoding, split).texts
-    (figures,) = records(apovae_core.evaluate(loaded, texts, samples=samples))
+    reading = read_with(file, column, label_column, encoding, split)
+    (figures,) = records(apovae_core.evaluate(loaded, reading, samples=samples))
+    remark_reading(reading)
     listed = [{"figure": name, "value": value} for name, value in figures.items()]
     print_rows([figures] if json else listed, json)
     if figures["kl_dual"] is not None:

@@ -15,7 +15,7 @@ from apovae_core.text.rows import Indices
 Mask = NDArray[np.bool_]
 
 _ROWS_AT_ONCE = 16_384
-_KIN_LIKENESS = 0.35  # the least cosine between a sentence's direction and a relative's
+_KIN_LIKENESS = 0.3  # the least cosine between a sentence's direction and a relative's
 _KIN_GAP = 0.9  # an ancestor's depth over its descendant's, at most
 # Scripts without spaces have no start of a word to look for.
 _WORD_START = r"(?<![\p{Latin}\p{Greek}\p{Cyrillic}\d])"
