@@ -40,10 +40,9 @@ class Ray(_Checked):
         if self.between:
             plane = Plane.through(*(_point(atlas.model, end) for end in self.between))
             return plane.directions(torch.tensor(self.angle, dtype=torch.float64))
-        if self.text:
-            return direction_of(_point(atlas.model, self.text))
-        row = atlas.guide_at(self.angle) if self.dot is None else _row(atlas, self.dot)
-        return direction_of(atlas.directions[row].double())
+        if self.dot is not None:
+            return direction_of(atlas.directions[_row(atlas, self.dot)].double())
+        return direction_of(_point(atlas.model, self.text or atlas.guide_at(self.angle)))
 
 
 class Decode(_Checked):
@@ -100,7 +99,7 @@ def answer(message: str) -> Answer:
         return {"error": str(error)}
 
 
-@lru_cache(maxsize=64)  # a drag asks about one sentence many times
+@lru_cache(maxsize=256)  # a drag asks about one sentence many times
 def _point(model: Model, text: str) -> Tensor:
     return model.encode([text])[0]
 

@@ -23,7 +23,8 @@ A point's distance from the root is its **depth**.
         "Depth says how much, direction says what",
         """
 An encoder turns a sentence into a point, and a decoder writes a sentence from a point alone.
-Nothing is looked up: what you read while you drag is written on the spot.
+What you read while you drag is written on the spot. A dot gives the point its own direction;
+in empty space it takes that of a long example sentence, chosen to suit the topic there.
 
 In training each point is shaken by noise. The circles here are all the same size, yet near the
 root one covers many directions, and near the rim hardly any. So the decoder must be vague

@@ -18,7 +18,7 @@ from apovae_core.text.information import DEEP
 from apovae_core.text.rows import Indices
 
 SECTORS = 120
-GUIDE_DEPTH = 0.75 * DEEP  # deep enough to keep growing until a drag is almost at the rim
+GUIDE_DEPTH = 0.7 * DEEP  # deep enough to keep growing until a drag is almost at the rim
 MOST_LEAVES = 3000  # of a larger text a sample is clustered, and the rest placed by it
 _TOPICS_BY_LEVEL = (14, 48, 160)
 _SENTENCES_AT_ONCE = 4096
@@ -34,7 +34,7 @@ class Atlas:
     angles: Floats
     compass: Compass
     topics: list[list[Topic]]  # from coarse to fine
-    guides: Indices  # for each sector of the disk, the sentence whose direction it has
+    guides: list[str]  # for each sector of the disk, the deep sentence whose direction it has
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -47,8 +47,8 @@ class Atlas:
         directions = direction_of(self.directions[rows].double())
         return self.model._network.space.point(directions, torch.from_numpy(self.depths[rows]))
 
-    def guide_at(self, angle: float) -> int:
-        return int(self.guides[math.floor(angle / math.tau * SECTORS) % SECTORS])
+    def guide_at(self, angle: float) -> str:
+        return self.guides[math.floor(angle / math.tau * SECTORS) % SECTORS]
 
     def span(self, topic: Topic) -> tuple[float, float]:
         """The angles between which a topic lies."""
@@ -99,11 +99,11 @@ def lay_out(
     if not compass:
         compass = Compass(directions)
         angles = compass.angles_in_slots(directions, np.arange(count))
-    guides = _guides(angles, depths)
+    guides = [texts[row] for row in guide_rows(angles, depths)]
     return Atlas(model, texts, lengths, depths, directions, angles, compass, topics, guides)
 
 
-def _guides(angles: Floats, depths: Floats) -> Indices:
+def guide_rows(angles: Floats, depths: Floats) -> Indices:
     """For each sector, the sentence in or near it whose depth suits a guide best."""
     rows = np.arange(0, len(angles), len(angles) // 20_000 + 1)
     middles = (np.arange(SECTORS) + 0.5) / SECTORS

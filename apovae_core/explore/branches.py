@@ -8,16 +8,14 @@ from apovae_core.explore.drafts import Drafter
 from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.posteriors import TreePosterior
 
-PHRASE = (2.0, 3.0, 4.0, 5.0)  # sizes by which a sentence grows when it gains a phrase
+_GROWTHS = (2.0, 2.7, 3.4, 4.2)  # sizes by which a sentence grows when it gains a phrase
 _LEAST_DRAFTS = 24
 
 
-def branch_sentences(
-    drafter: Drafter, sentence: str, count: int, growths: tuple[float, ...] = PHRASE
-) -> list[str]:
+def branch_sentences(drafter: Drafter, sentence: str, count: int) -> list[str]:
     """Up to `count` deeper sentences with this one's content words, and some of their own."""
     model, network = drafter.model, drafter.model._network
-    z, growth = model.encode([sentence]), torch.tensor(growths, dtype=torch.float64)
+    z, growth = model.encode([sentence]), torch.tensor(_GROWTHS, dtype=torch.float64)
     depth = model.depth(z)
     if isinstance(network.posterior, TreePosterior):
         table = network.posterior.table

@@ -34,11 +34,6 @@ class Disk:
             return np.tanh(math.sqrt(self.curvature) * given / 2)
         return np.minimum(given / self.reach, 1)
 
-    def depths(self, radii: Floats) -> Floats:
-        if self.curvature:
-            return 2 * np.arctanh(radii) / math.sqrt(self.curvature)
-        return radii * self.reach
-
     def places(self, depths: ArrayLike, angles: ArrayLike) -> Places:
         places: Places = self.radii(depths) * np.exp(1j * np.asarray(angles, np.float64))
         return places

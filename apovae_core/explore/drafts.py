@@ -10,11 +10,11 @@ from torch import Tensor
 from apovae_core.model.model import Model, unpadded
 from apovae_core.model.search import draw
 from apovae_core.text.phrases import Phrases
-from apovae_core.text.rows import Indices
 from apovae_core.text.vocabulary import PAD
 
 _TEMPERATURE, _FLOOR = 0.8, 0.02
 _UNHEARD_COSTS = np.array([3, 1.5, 0.5])  # nats for a run of 3, 4 or 5 tokens that the corpus lacks
+_RARITY_ALLOWED = 0.8
 _REPEAT_COST = 6.0  # nats for saying a content word again
 
 
@@ -39,19 +39,19 @@ class Drafter:
     def drafts(self, z: Tensor, each: int) -> list[list[Draft]]:
         """For each point, the best first."""
         ids, likelihoods = draw(self.model._network, z, each, self.generator, _TEMPERATURE, _FLOOR)
-        # Against frequencies alone, so that a rare word in its right place costs nothing.
-        gains = (likelihoods - self._frequencies[ids] * (ids != PAD)).sum(1).numpy()
+        # Against frequencies alone, so that a rare word in its right place costs little.
+        gains = (
+            (likelihoods - _RARITY_ALLOWED * self._frequencies[ids] * (ids != PAD)).sum(1).numpy()
+        )
+        if self._phrases:
+            gains -= self._phrases.unheard(ids.numpy()) @ _UNHEARD_COSTS
         drafts = []
-        for row, nats in zip(unpadded(ids), gains - self.oddness(ids.numpy()), strict=True):
+        for row, nats in zip(unpadded(ids), gains, strict=True):
             content = self.content(row)
             repeats = content.total() - len(content)
             drafts.append(Draft(row, content, (nats - _REPEAT_COST * repeats) / (len(row) + 1)))
         groups = (drafts[start : start + each] for start in range(0, len(drafts), each))
         return [sorted(group, key=lambda draft: -draft.score) for group in groups]
-
-    def oddness(self, ids: Indices) -> np.ndarray:
-        """In nats, for each padded sentence."""
-        return self._phrases.unheard(ids) @ _UNHEARD_COSTS if self._phrases else np.zeros(len(ids))
 
     def content(self, ids: list[int]) -> Counter[int]:
         return Counter(i for i in ids if i not in self._light)

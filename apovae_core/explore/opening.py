@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated
 
-import numpy as np
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic import BaseModel, Field, ValidationError
 
 from apovae_core.errors import UserError, first_problem
 from apovae_core.explore.atlas import SECTORS, Atlas, arrange, lay_out
 from apovae_core.explore.drafts import Drafter
-from apovae_core.explore.guides import grow_guides
 from apovae_core.explore.samples import sample_sentences
 from apovae_core.explore.topics import Topic
 from apovae_core.files import write_atomically
@@ -23,16 +21,13 @@ FILE_NAME = "map.json"
 _MOST_JUDGES = 300_000  # sentences
 
 
-class _StoredMap(BaseModel):
-    texts: list[Annotated[str, Field(pattern=r"\S")]] = Field(min_length=1)  # in leaf order
-    topics: list[Annotated[list[Topic], Field(min_length=1)]] = Field(min_length=1)
-    guides: list[int] = Field(min_length=SECTORS, max_length=SECTORS)
+_Sentence = Annotated[str, Field(pattern=r"\S")]
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if not all(0 <= guide < len(self.texts) for guide in self.guides):
-            raise ValueError("a guide is not on the map")
-        return self
+
+class _StoredMap(BaseModel):
+    texts: list[_Sentence] = Field(min_length=1)  # in their order around the disk
+    topics: list[Annotated[list[Topic], Field(min_length=1)]] = Field(min_length=1)
+    guides: list[_Sentence] = Field(min_length=SECTORS, max_length=SECTORS)
 
 
 def write_opening_map(
@@ -42,18 +37,16 @@ def write_opening_map(
     progress("Sampling sentences", 0)
     phrases = Phrases(tokenised(model._network, corpus[:: len(corpus) // _MOST_JUDGES + 1]))
     drafter, copies = Drafter(model, seed, phrases), _SameWords(corpus)
-    # A large map is for show, and worth more care for each sentence too.
-    drafts_each, guide_tries = max(16, min(size // 50, 96)), min(size // 1000, 5)
+    drafts_each = max(16, min(size // 80, 64))  # a large map is for show, and worth more care
     texts = sample_sentences(drafter, size, drafts_each, copies, progress)
     texts = texts or sample_sentences(drafter, 1, drafts_each)  # a tiny model only repeats its text
     texts, topics = arrange(model, texts)
-    atlas = lay_out(model, texts, topics)
-    guides = atlas.guides.tolist()
-    if guide_tries and len(texts) >= 2 * SECTORS and model._network.shape.posterior == "tree":
-        grown = grow_guides(drafter, atlas, guide_tries, copies, progress)
-        guides, texts = list(grown), [grown.get(row, text) for row, text in enumerate(texts)]
-    stored = _StoredMap(texts=texts, topics=topics, guides=guides)
-    write_atomically(model._folder / FILE_NAME, stored.model_dump_json(indent=0).encode())
+    store_opening_map(lay_out(model, texts, topics))
+
+
+def store_opening_map(atlas: Atlas) -> None:
+    stored = _StoredMap(texts=list(atlas.texts), topics=atlas.topics, guides=atlas.guides)
+    write_atomically(atlas.model._folder / FILE_NAME, stored.model_dump_json(indent=0).encode())
 
 
 def read_opening_map(model: Model) -> Atlas:
@@ -67,7 +60,7 @@ def read_opening_map(model: Model) -> Atlas:
     except ValidationError as error:
         raise UserError(f"{path} is damaged: {first_problem(error)}.") from error
     atlas = lay_out(model, stored.texts, stored.topics)
-    return replace(atlas, guides=np.array(stored.guides))
+    return replace(atlas, guides=stored.guides)
 
 
 class _SameWords:

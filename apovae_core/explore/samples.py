@@ -18,7 +18,8 @@ _MOST_POINTS_EACH = 4
 _FINALISTS = 12
 _LEEWAY = 0.7  # nats a token, behind a point's best draft
 _SHALLOW_SHARE = 0.15  # a corpus has few sentences as general as its sentences' ancestors
-_OVERUSE_COST = 0.8
+_SHORTER_SHARE = 0.9  # of the corpus's sizes; at the rest, samples ramble
+_OVERUSE_COST = 1.0
 
 
 def sample_sentences(
@@ -73,7 +74,9 @@ class _Sampler:
         if shallow < _SHALLOW_SHARE:
             median = scale.corpus_sizes[len(scale.corpus_sizes) // 2]
             return torch.tensor(scale.root_size + 1 + share * (median - scale.root_size) / 2)
-        return torch.tensor(scale.corpus_sizes[int(share * len(scale.corpus_sizes))])
+        return torch.tensor(
+            scale.corpus_sizes[int(_SHORTER_SHARE * share * len(scale.corpus_sizes))]
+        )
 
     def _fresh(self, drafts: list[Draft]) -> Iterator[str]:
         # Where the good drafts are all taken, what is left would be new only by being wrong.

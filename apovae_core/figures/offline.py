@@ -7,13 +7,12 @@ from string import Template
 import numpy as np
 import torch
 
-from apovae_core.explore.projections import sample_rows
+from apovae_core.explore.atlas import SECTORS, guide_rows
 from apovae_core.explore.rays import ray_points
 from apovae_core.figures.interactive import plotly_figure
 from apovae_core.figures.picture import Picture
 from apovae_core.progress import Progress, in_chunks
 
-_MOST_RAYS = 120
 _STEPS = 8
 
 
@@ -27,11 +26,11 @@ def offline_page(picture: Picture, progress: Progress) -> bytes:
 
 
 def _rays(picture: Picture, progress: Progress) -> list[dict[str, object]]:
-    """Those of the pins, and of every sentence or else the guides, which go around the disk."""
+    """Those of the pins, and of every sentence or else a deep one for each sector."""
     atlas, model = picture.atlas, picture.atlas.model
-    rows = np.intersect1d(atlas.guides, picture.rows)
-    if len(picture.rows) <= _MOST_RAYS or len(rows) < _MOST_RAYS // 2:
-        rows = sample_rows(picture.rows, _MOST_RAYS)
+    rows = picture.rows
+    if len(rows) > SECTORS:
+        rows = rows[np.unique(guide_rows(atlas.angles[rows], atlas.depths[rows]))]
     places = [*picture.pin_places, *picture.places[picture.rows.searchsorted(rows)]]
     texts = [*picture.pins, *(atlas.texts[row] for row in rows)]
     rays: list[dict[str, object]] = []

@@ -8,15 +8,11 @@ import pytest
 import apovae_core
 from apovae_core import UserError
 from apovae_core.explore import atlas as atlas_module
-from apovae_core.explore import guides as guides_module
 from apovae_core.explore.atlas import map_sentences
 from apovae_core.explore.disk import Disk
-from apovae_core.explore.drafts import Drafter
-from apovae_core.explore.guides import grow_guides
 from apovae_core.explore.opening import read_opening_map
 from apovae_core.explore.topics import name_topics
-from apovae_core.progress import silent
-from apovae_core.text.content import content_words, words
+from apovae_core.text.content import words
 
 
 def test_a_dots_radius_is_its_points_true_radius(atlas):
@@ -72,7 +68,7 @@ def test_a_topic_is_named_by_the_words_that_set_it_apart():
 def test_tiny_and_wordless_texts_get_a_map(tiny_model, texts):
     mapped = map_sentences(tiny_model, texts)
     assert np.isfinite(mapped.angles).all()
-    assert 0 <= mapped.guide_at(-1.0) < len(texts)
+    assert mapped.guide_at(-1.0) in texts
 
 
 def test_the_opening_map_copies_no_training_sentence(tiny_model, sentences):
@@ -83,7 +79,7 @@ def test_the_opening_map_copies_no_training_sentence(tiny_model, sentences):
 
 
 @pytest.mark.parametrize(
-    "change", [{"guides": [10**6] * 120}, {"texts": [" "] * 60}, {"topics": []}]
+    "change", [{"guides": ["A dog."] * 7}, {"texts": [" "] * 60}, {"topics": []}]
 )
 def test_a_damaged_map_is_refused_by_name(tiny_model, tmp_path, change):
     folder = shutil.copytree(tiny_model._folder, tmp_path / "copy")
@@ -91,11 +87,3 @@ def test_a_damaged_map_is_refused_by_name(tiny_model, tmp_path, change):
     (folder / "map.json").write_text(json.dumps(stored | change))
     with pytest.raises(UserError, match=r"map\.json is damaged"):
         read_opening_map(apovae_core.load(folder))
-
-
-def test_a_guide_is_grown_deeper_from_a_sentence_of_its_own_sector(atlas, monkeypatch):
-    monkeypatch.setattr(guides_module, "SECTORS", 6)
-    grown = grow_guides(Drafter(atlas.model, 0), atlas, 2, (), silent)
-    assert (atlas.angles[list(grown)] // (math.tau / 6)).tolist() == list(range(6))
-    assert all(content_words(atlas.texts[row]) <= content_words(new) for row, new in grown.items())
-    assert any(len(new) > len(atlas.texts[row]) for row, new in grown.items())

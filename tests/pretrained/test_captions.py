@@ -55,8 +55,8 @@ def test_the_map_has_5000_different_sentences(opening):
 
 def test_a_straight_drag_at_any_angle_grows_and_keeps_to_its_topic(opening):
     model, radii = opening.model, torch.arange(1, 10).double()[:, None] / 10
-    for guide in set(opening.guides.tolist()):
-        direction = direction_of(opening.directions[guide].double())
+    for guide in set(opening.guides):
+        direction = direction_of(model.encode([guide]))
         stops = model.decode(direction * radii / math.sqrt(model.curvature))
         assert len(set(stops)) >= 5, stops
         assert spearman(range(9), [len(words(stop)) for stop in stops]) > 0.85, stops
