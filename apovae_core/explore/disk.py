@@ -25,7 +25,7 @@ class Disk:
 
     @classmethod
     def holding(cls, model: Model, deepest: float) -> Self:
-        usual = 0.85 * DEEP if model._network.shape.posterior == "tree" else 1e-6
+        usual = 0.8 * DEEP if model._network.shape.posterior == "tree" else 1e-6
         return cls(model.curvature, max(usual, 1.05 * deepest))
 
     def radii(self, depths: ArrayLike) -> Floats:
