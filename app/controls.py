@@ -13,7 +13,7 @@ from apovae.app.viewer import Sheet
 from apovae_core.explore.finding import Mask
 from apovae_core.explore.layout import Floats
 from apovae_core.explore.projections import ViewName
-from apovae_core.explore.rays import locate_all
+from apovae_core.explore.rays import locate
 from apovae_core.figures.colouring import Colouring, as_labels, quantities
 from apovae_core.figures.export import render
 from apovae_core.figures.picture import MOST_PINS, Picture, compose
@@ -40,11 +40,11 @@ class Scene:
 
 
 def choose_scene(sheet: Sheet) -> Scene:
-    """Widgets' keys carry the sheet's name, since another sheet has other columns."""
+    """Widgets' keys name the text, since another text has other columns."""
     columns = [name for name in sheet.table if name not in ("text", "x", "y", "row")]
     with st.popover("Display", icon=":material/palette:"):
         colour = st.selectbox(
-            "Colour by", columns, key=f"colour/{sheet.name}", persist_state="session"
+            "Colour by", columns, key=f"colour/{sheet.text_id}", persist_state="session"
         )
         shown = _filter(sheet, columns)
         _rename_topics(sheet)
@@ -75,10 +75,11 @@ def _exported(picture: Callable[[], Picture], extension: str) -> bytes:
 def _filter(sheet: Sheet, columns: list[str]) -> Mask:
     shown = np.ones(len(sheet.table), bool)
     chosen = st.multiselect(
-        "Filter by", columns, key=f"filter/{sheet.name}", persist_state="session"
+        "Filter by", columns, key=f"filter/{sheet.text_id}", persist_state="session"
     )
     for column in chosen:
-        shown &= _passes(sheet.table[column], f"filter/{sheet.name}/{column}").to_numpy()
+        scope = sheet.name if column in ("length", "depth", "topic") else sheet.text_id
+        shown &= _passes(sheet.table[column], f"filter/{scope}/{column}").to_numpy()
     return shown
 
 
@@ -140,8 +141,11 @@ def _pins(sheet: Sheet) -> list[str]:
         height=180,
         width=420,
     )
-    pins = [line.strip() for line in typed.splitlines() if line.strip()]
-    with reporting_mistakes():
-        locate_all(sheet.atlas.model, pins, MOST_PINS)
-        return pins
-    return []
+    lines, pins = [line.strip() for line in typed.splitlines() if line.strip()], []
+    for line in lines[:MOST_PINS]:
+        with reporting_mistakes(f"Left out “{line[:30]}…”. "):
+            locate(sheet.atlas.model, line)
+            pins.append(line)
+    if len(lines) > MOST_PINS:
+        st.warning(f"Only the first {MOST_PINS} are drawn.")
+    return pins

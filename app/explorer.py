@@ -11,11 +11,15 @@ from torch import Tensor
 from apovae.app.component import Data, describe_disk, describe_sentence, mount
 from apovae.app.controls import Scene
 from apovae.app.library import publish
+from apovae.app.messages import plain
 from apovae.app.questions import Decode
 from apovae.app.sitemap import page
 from apovae.app.viewer import Sheet, viewer
+from apovae_core.errors import UserError
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.finding import Mask
+from apovae_core.explore.rays import locate_all
+from apovae_core.figures.picture import MOST_PINS
 
 _KEY = "explorer"
 _HIDDEN, _FADED, _PLAIN, _FOUND = range(4)  # as in cloud.js
@@ -32,7 +36,7 @@ def place_sentence(atlas: Atlas, text: str) -> Data:
 
 
 def show_explorer(
-    scene: Scene, typed: Data | None, found: Mask | None, chosen: int | None, wants_point: bool
+    scene: Scene, typed: Data | None, found: Mask | None, chosen: Data | None, wants_point: bool
 ) -> None:
     sheet, atlas = scene.sheet, scene.sheet.atlas
     pinned = atlas.model.encode(scene.pins)
@@ -47,14 +51,14 @@ def show_explorer(
         "topics": _topics(sheet),
         **_colours(scene, found),
         "caption": sheet.caption + f" The filter hides {hidden:,}." * (hidden > 0),
-        "found": found is not None and f"{found.sum():,} selected ↓",
+        "found": found is not None
+        and (f"{found.sum():,} selected ↓" if found.any() else "Nothing matches"),
         "typed": typed,
         "knows": atlas.model._network.shape.description,
         "pins": [{"text": text, "depth": depth, "angle": angle} for text, depth, angle in places],
-        "chosen": chosen is not None
-        and {"dot": chosen, "depth": atlas.depths[chosen], "angle": atlas.angles[chosen]},
+        "chosen": chosen,
         "wantsPoint": wants_point,
-        "interpolating": viewer().first_end is not None,
+        "firstEnd": viewer().first_end,
         "address": {
             "model": st.session_state.model,
             "sentence": typed and typed["text"],
@@ -64,7 +68,7 @@ def show_explorer(
     callbacks = {
         "point": lambda: None,
         "lasso": lambda: _select(sheet),
-        "pin": _pin,
+        "pin": lambda: _pin(scene),
         "interpolate": _pick_end,
     }
     mount(_KEY, data, callbacks)
@@ -130,15 +134,20 @@ def _select(sheet: Sheet) -> None:
     sheet.lassoed = Outline(lasso.outline).contains_points(np.stack([moved.real, moved.imag], 1))
 
 
-def _pin() -> None:
-    pins, text = st.session_state.pins.splitlines(), st.session_state[_KEY]["pin"]
-    st.session_state.pins = "\n".join(pins if text in pins else [*pins, text])
+def _pin(scene: Scene) -> None:
+    text = " ".join(st.session_state[_KEY]["pin"].split())
+    try:
+        locate_all(scene.sheet.atlas.model, [*scene.pins, text], MOST_PINS)
+    except UserError as error:
+        st.toast(plain(f"Not pinned. {error}"))
+    else:
+        st.session_state.pins += f"\n{text}" * (text not in scene.pins)
+        st.session_state.pins = st.session_state.pins.strip()
 
 
 def _pick_end() -> None:
     text, first = st.session_state[_KEY]["interpolate"], viewer().first_end
-    viewer().first_end = None if first else text
-    if first:
+    is_sentence = isinstance(text, str)  # else the viewer has cancelled
+    viewer().first_end = text if is_sentence and not first else None
+    if is_sentence and first:
         st.session_state.update(a=first, b=text, ends_picked=True)
-    else:
-        st.toast("That is one end. Move to another sentence, and press “…to here”.")

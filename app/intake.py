@@ -4,7 +4,7 @@ import hashlib
 
 import streamlit as st
 
-from apovae.app.messages import plain
+from apovae.app.messages import plain, without_flags
 from apovae.app.viewer import Document, Upload, viewer
 from apovae_core.sources import beside
 from apovae_core.text.reading import EXTENSIONS, MAX_BYTES, MAX_ROWS, ReadOptions, read_bytes
@@ -28,7 +28,10 @@ def take_upload(generation: int) -> None:
             keep(file.name, file.getvalue())
 
     def keep_pasted() -> None:
-        keep(_PASTED, st.session_state[paste_key].encode(errors="replace"))
+        if text := st.session_state[paste_key].strip():
+            keep(_PASTED, text.encode(errors="replace"))
+        else:
+            st.toast("The box is empty. Paste some sentences into it first.")
 
     uploading, pasting = st.tabs(["Upload a file", "Paste text"])
     uploading.file_uploader(
@@ -108,7 +111,7 @@ def show_reading(document: Document) -> None:
     for place, (label, count) in zip(st.columns(3), counts.items(), strict=True):
         place.metric(label, f"{count:,}")
     for note in reading.notes:
-        st.info(plain(note))
+        st.info(plain(without_flags(note)))
     first = slice(_PREVIEWED)
     preview = beside(
         {"row": reading.rows[first], "text": reading.texts[first]},

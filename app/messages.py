@@ -10,6 +10,11 @@ from apovae_core.errors import UserError
 from apovae_core.progress import Progress
 
 
+def without_flags(message: str) -> str:
+    """The reader's messages name a command's options, for which a page has widgets."""
+    return re.sub(r" \((name it with )?--[^)]*\)", "", message)
+
+
 def plain(text: str) -> str:
     """For Streamlit's Markdown, so that it shows as written: no link, picture, emoji or formula."""
     # Links and shortcodes are found after escapes are read, so a word joiner breaks them up too.
@@ -18,11 +23,11 @@ def plain(text: str) -> str:
 
 
 @contextmanager
-def reporting_mistakes() -> Iterator[None]:
+def reporting_mistakes(prefix: str = "") -> Iterator[None]:
     try:
         yield
     except UserError as error:
-        st.error(plain(str(error)))
+        st.error(plain(prefix + without_flags(str(error))))
 
 
 @contextmanager

@@ -52,7 +52,8 @@ def load_model(name: str) -> Atlas:
 def load_sheet(model: str, source: str) -> Sheet:
     opening, sheets = load_model(model), viewer().sheets
     document = viewer().document if source == OWN else None
-    name = f"{model}/{document.id if document else 'samples'}"
+    text_id = document.id if document else "samples"
+    name = f"{model}/{text_id}"
     if (
         source in sheets
         and sheets[source].name == name
@@ -64,8 +65,8 @@ def load_sheet(model: str, source: str) -> Sheet:
         with showing_progress() as progress:
             atlas = map_sentences(opening.model, document.reading.texts, progress)
         caption = f"{len(atlas):,} sentences from {document.upload.name}."
-        sheets[source] = Sheet(name, caption, atlas, document.reading)
+        sheets[source] = Sheet(name, text_id, caption, atlas, document.reading)
     else:
         caption = f"{len(opening):,} samples: the model wrote these sentences itself."
-        sheets[source] = Sheet(name, caption, opening, listed(opening.texts))
+        sheets[source] = Sheet(name, text_id, caption, opening, listed(opening.texts))
     return sheets[source]

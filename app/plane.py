@@ -12,8 +12,8 @@ from apovae_core.explore.paths import PATHS, Plane, common_ancestor, shares
 _CURVE_POINTS = 193
 _ABOUT = {
     "geodesic": ("Geodesic", "The shortest way there is."),
-    "line": ("Straight line", "As if the ball's coordinates were flat."),
-    "arc": ("Arc", "Around the root, at the ends' depth."),
+    "line": ("Straight line", "Straight in the coordinates."),
+    "arc": ("Arc", "Around the root, without a dip."),
 }
 
 

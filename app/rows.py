@@ -1,5 +1,6 @@
 """The tables under the disk: the rows that were found, and the point's relatives."""
 
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 import streamlit as st
 from torch import Tensor
 
+from apovae.app.component import Data
 from apovae.app.controls import Scene
 from apovae.app.viewer import Sheet
 from apovae_core.explore.finding import Mask, Relatives, best, likeness, with_words
@@ -43,9 +45,12 @@ def find(scene: Scene, query: str, by: str) -> Found:
     return Found(np.flatnonzero(among), among if query or sheet.lassoed is not None else None)
 
 
-def chosen_row(sheet: Sheet) -> int | None:
-    name, row = st.session_state.get("chosen_row", ("", None))
-    return row if name == sheet.name else None
+def chosen_dot(sheet: Sheet) -> Data | None:
+    """The row last ticked. With the time, so that ticking it again goes there again."""
+    name, row, when = st.session_state.get("chosen_row", ("", 0, 0))
+    if name != sheet.name:
+        return None
+    return dict(dot=row, depth=sheet.atlas.depths[row], angle=sheet.atlas.angles[row], when=when)
 
 
 def show_found(sheet: Sheet, found: Found) -> None:
@@ -93,7 +98,7 @@ def _show_rows(sheet: Sheet, name: str, table: pd.DataFrame) -> None:
 
     def choose() -> None:
         for position in st.session_state[key].selection.rows:
-            st.session_state.chosen_row = sheet.name, int(table.index[position])
+            st.session_state.chosen_row = sheet.name, int(table.index[position]), time.time()
 
     mixed = dict.fromkeys(table.columns[table.dtypes == np.dtype(object)], "str")
     st.dataframe(

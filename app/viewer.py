@@ -21,6 +21,7 @@ class Sheet:
     """A map with its rows, and what the viewer has done to them."""
 
     name: str  # the same for the same model and text, even on another server
+    text_id: str
     caption: str
     atlas: Atlas
     reading: Reading

@@ -8,7 +8,7 @@ from apovae.app.controls import choose_scene, offer_export
 from apovae.app.explorer import current_point, place_sentence, show_explorer
 from apovae.app.messages import reporting_mistakes
 from apovae.app.pickers import load_sheet, pick_model, pick_source
-from apovae.app.rows import MEANING, WORDS, chosen_row, find, show_found, show_relatives
+from apovae.app.rows import MEANING, WORDS, chosen_dot, find, show_found, show_relatives
 
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
@@ -31,7 +31,13 @@ with bar:
         width=190,
     )
     by = st.segmented_control(
-        "Search by", [WORDS, MEANING], default=WORDS, required=True, label_visibility="collapsed"
+        "Search by",
+        [WORDS, MEANING],
+        default=WORDS,
+        required=True,
+        key="by",
+        persist_state="session",
+        label_visibility="collapsed",
     )
 
 # In one container, so that a message above the disk does not mount it anew.
@@ -50,7 +56,7 @@ disk = st.container()
 with st.container(key="tables"):
     listing, relatives = st.tabs(["Sentences", "Relatives of the point"], on_change="rerun")
 with disk:
-    show_explorer(scene, typed, found.mask, chosen_row(sheet), bool(relatives.open))
+    show_explorer(scene, typed, found.mask, chosen_dot(sheet), bool(relatives.open))
 with listing:
     show_found(sheet, found)
 if relatives.open:

@@ -3,14 +3,17 @@
 import random
 
 import streamlit as st
+from torch import Tensor
 
 from apovae.app.messages import plain, reporting_mistakes
 from apovae.app.pickers import load_model, pick_model
 from apovae.app.plane import show_plane
 from apovae.app.sitemap import page
 from apovae.app.viewer import viewer
+from apovae_core.errors import UserError
 from apovae_core.explore.paths import analogy, analogy_at_root
 from apovae_core.explore.rays import locate
+from apovae_core.model.model import Model
 
 EXAMPLES = {
     "a": "A little girl in a yellow raincoat is jumping over a puddle.",
@@ -26,6 +29,13 @@ def sentence_box(label: str, key: str) -> str:
     return st.text_input(label, key=key, persist_state="session")
 
 
+def located(model: Model, label: str, text: str) -> Tensor:
+    try:
+        return locate(model, text)
+    except UserError as error:
+        raise UserError(f"{label}: {error}") from error
+
+
 def choose_at_random() -> None:
     texts = load_model(st.session_state.model).texts
     st.session_state.update(a=random.choice(texts), b=random.choice(texts))
@@ -35,11 +45,13 @@ viewer()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     name = pick_model()
     first, second = sentence_box("From A", "a"), sentence_box("To B", "b")
-    steps = st.number_input("Steps", 3, 25, 9, width=130)
+    steps = st.number_input("Steps", 3, 25, 9, key="steps", persist_state="session", width=130)
     st.button("Random", on_click=choose_at_random, help="Two of the model's own samples.")
 with st.container():
     atlas = load_model(name)
 with reporting_mistakes():
+    located(atlas.model, "From A", first)
+    located(atlas.model, "To B", second)
     show_plane(atlas, first, second, steps)
 st.page_link(page("explore"), label="Or pick the ends on the map: press *Interpolate* at each. →")
 
@@ -51,7 +63,9 @@ with st.container(horizontal=True):
         sentence_box("as C", "as_c"),
     ]
 model = atlas.model
-a, b, c = (locate(model, term) for term in terms)
+a, b, c = (located(model, label, term) for label, term in zip("ABC", terms, strict=True))
+if unknown := model._network.vocabulary.unknown(" ".join(terms)):
+    st.warning(plain(f"Words that this model does not know: {', '.join(unknown)}."))
 answers = [
     (
         analogy,

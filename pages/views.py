@@ -41,6 +41,7 @@ with bar:
 sheet = load_sheet(model, source)
 with bar:
     scene = choose_scene(sheet)
+st.query_params.update(model=model, pin=scene.pins)
 if not scene.shown.any():
     raise UserError("The filter hides every sentence. Widen it under Display.")
 

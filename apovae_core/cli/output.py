@@ -21,6 +21,7 @@ Row = Mapping[str, object]
 
 _ROWS_MEASURED = 200  # columns are as wide as the first so many rows need
 _WIDEST_COLUMN = 60
+_ROWS_AT_ONCE = 4096
 
 
 def run(commands: typer.Typer) -> None:
@@ -52,8 +53,9 @@ def print_rows(rows: Iterable[Row], as_json: bool) -> None:
 
 
 def records(table: "pd.DataFrame") -> Iterator[Row]:
-    for values in table.itertuples(index=False, name=None):
-        yield dict(zip(table.columns, values, strict=True))
+    """With Python's own numbers, and None for whatever is missing."""
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        yield from table[start : start + _ROWS_AT_ONCE].to_dict("records")
 
 
 def remark(message: str) -> None:

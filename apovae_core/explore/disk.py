@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from apovae_core.explore.layout import Floats
 from apovae_core.model.model import Model
-from apovae_core.text.information import DEEP
 
 Places = NDArray[np.complex128]  # x + iy
 
 _MOST_RINGS = 5
+_LEAST_REACH = 0.95  # of a ball's radius
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,9 @@ class Disk:
 
     @classmethod
     def holding(cls, model: Model, deepest: float) -> Self:
-        usual = 0.8 * DEEP if model._network.shape.posterior == "tree" else 1e-6
-        return cls(model.curvature, max(usual, 1.05 * deepest))
+        curvature = model.curvature
+        least = 2 * math.atanh(_LEAST_REACH) / math.sqrt(curvature) if curvature else 1e-6
+        return cls(curvature, max(least, 1.05 * deepest))
 
     def radii(self, depths: ArrayLike) -> Floats:
         given = np.asarray(depths, np.float64)

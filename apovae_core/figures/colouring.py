@@ -34,7 +34,9 @@ def quantities(values: pd.Series) -> pd.Series | None:
     """The column as numbers, if that is what all its filled cells are and they vary enough."""
     if not pd.api.types.is_numeric_dtype(values):
         labels = as_labels(values)
-        if pd.to_numeric(labels[labels != ""].head(100), errors="coerce").isna().any():
+        first = labels[labels != ""].head(100)
+        # A leading zero marks a code, such as a postcode.
+        if pd.to_numeric(first, errors="coerce").isna().any() or first.str.match(r"0\d").any():
             return None
         values = pd.to_numeric(labels, errors="coerce")
         if (values.isna() != (labels == "")).any():

@@ -113,14 +113,11 @@ def _chain(picture: Picture) -> list[go.Scatter]:
 
 
 def _draw_disk(figure: go.Figure, picture: Picture) -> None:
-    disk = picture.atlas.disk
     faint = dict(layer="below", line=dict(color=_GUIDE_LINES, width=1))
     small = dict(showarrow=False, font=dict(size=11, color="#80808c"))
-    radii = disk.radii(disk.rings)
-    shapes = [dict(type="circle", x0=-r, y0=-r, x1=r, y1=r, **faint) for r in [*radii, 1]]
-    labels = [
-        dict(x=0, y=r, text=f"{d:g}", **small) for d, r in zip(disk.rings, radii, strict=True)
-    ]
+    radii = [*(radius for radius, _ in picture.rings), 1]
+    shapes = [dict(type="circle", x0=-r, y0=-r, x1=r, y1=r, **faint) for r in radii]
+    labels = [dict(x=0, y=-radius, text=label, **small) for radius, label in picture.rings]
     for edge, name, place, tilt in picture.wedges:
         shapes.append(dict(type="line", x0=0, y0=0, x1=edge.real, y1=edge.imag, **faint))
         text = literal(name) or " "  # Plotly fills an empty annotation with its own words

@@ -57,6 +57,13 @@ class Picture:
         return f"{VIEW_TITLES[self.view]} 1", f"{VIEW_TITLES[self.view]} 2"
 
     @property
+    def rings(self) -> list[tuple[float, str]]:
+        """Each depth ring's radius and label."""
+        disk = self.atlas.disk
+        labels = [f"{'' if i else 'depth '}{depth:g}" for i, depth in enumerate(disk.rings)]
+        return list(zip(disk.radii(disk.rings).tolist(), labels, strict=True))
+
+    @property
     def wedges(self) -> Iterator[Wedge]:
         for topic in self.atlas.topics[0]:
             start, end = self.atlas.span(topic)

@@ -65,13 +65,12 @@ def _draw_dots(axes: Axes, picture: Picture) -> None:
 
 
 def _draw_disk(axes: Axes, picture: Picture) -> None:
-    disk = picture.atlas.disk
     axes.set(aspect=1, xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
     axes.set_axis_off()
     axes.add_patch(Circle((0, 0), 1, fill=False, color=_INK, linewidth=0.7))
-    for depth, radius in zip(disk.rings, disk.radii(disk.rings), strict=True):
+    for radius, label in picture.rings:
         axes.add_patch(Circle((0, 0), radius, fill=False, color=_FAINT, linewidth=0.5))
-        axes.text(0, radius, f"{depth:g}", size=6, ha="center", va="center", bbox=_plate())
+        axes.text(0, -radius, label, size=6, ha="center", va="center", bbox=_plate())
     for edge, name, place, tilt in picture.wedges:
         axes.plot([0, edge.real], [0, edge.imag], color=_FAINT, linewidth=0.4, zorder=1)
         text = _wrapped(name, 50, 1)

@@ -10,7 +10,8 @@ from apovae_core.model.network import Network
 from apovae_core.text.vocabulary import END, PAD, UNK
 
 _UNFINISHED = 10.0  # nats, for the end that a sentence cut at the length limit never paid for
-_FIT_RANGE = 0.3  # how far the cosines of a beam's good sentences lie apart
+_DEPTH_WEIGHT = 0.3  # in a sentence's fit to a point, beside the cosine of their directions
+_FIT_RANGE = 0.4  # how far the fits of a beam's good sentences lie apart
 
 
 def beam_search(network: Network, z: Tensor) -> Tensor:
@@ -41,9 +42,10 @@ def beam_search(network: Network, z: Tensor) -> Tensor:
         writer.write(parents, ids)
     scores = scores - _UNFINISHED * ~ended.view(points, shape.beam)
     if shape.fit and (scores.isfinite().sum(1) > 1).any():
-        found = direction_of(network.posterior(written).distribution.centre)
-        cosines = (found.view(points, shape.beam, -1) * direction_of(z)[:, None]).sum(-1)
-        scores = scores + shape.fit * cosines
+        found = network.posterior(written).distribution.centre.view(points, shape.beam, -1)
+        cosines = (direction_of(found) * direction_of(z)[:, None]).sum(-1)
+        off_depth = (network.space.depth(found) - network.space.depth(z)[:, None]).abs()
+        scores = scores + shape.fit * (cosines - _DEPTH_WEIGHT * off_depth)
     return written[first_rows[:, 0] + scores.argmax(1)]
 
 

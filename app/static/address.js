@@ -1,6 +1,6 @@
 // The view in the page's address, so that a link restores it.
 
-const SETTLE_MS = 250; // browsers limit how often the address may change
+const PAUSE_MS = 350; // browsers limit how often the address may change
 
 export class Address {
   #timer;
@@ -17,13 +17,14 @@ export class Address {
     this.place = depth === undefined || angle === undefined ? null : { depth, angle };
     this.placing = { zoom, centre: numbers("centre", 2), pan: numbers("pan", 2) };
     this.ray = given.get("ray") || undefined;
+    this.ends = [given.get("a"), given.get("b")];
     this.presenting = given.has("present");
   }
 
-  /** `fields` is called once things have settled. A list of strings repeats its name. */
+  /** `fields` is called a moment later. A list of strings repeats its name. */
   write(view, fields) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
+    this.#timer ||= setTimeout(() => {
+      this.#timer = 0;
       if (location.pathname !== this.#path) return;
       const query = new URLSearchParams();
       const short = (value) => (typeof value === "number" ? +value.toFixed(6) : value);
@@ -32,8 +33,8 @@ export class Address {
       for (const [name, values] of Object.entries({ ...fields(), ...placing })) {
         for (const value of [values].flat()) if (value || value === 0) query.append(name, short(value));
       }
-      history.replaceState(history.state, "", `?${query}`);
-    }, SETTLE_MS);
+      if (location.search !== `?${query}`) history.replaceState(history.state, "", `?${query}`);
+    }, PAUSE_MS);
   }
 
   stop() {

@@ -50,7 +50,8 @@ export class Branches {
       node.children.push(...(fresh ?? []).map((branch) => ({ ...branch, children: [] })));
       if (this.root) fanOut(this.root, WIDEST_FAN);
       this.onChange();
-      if (!fresh?.length) this.onError(reply.error ?? "The model found nothing to add. Try again, or from a shorter sentence.");
+      const advice = text.includes("<unk>") ? "It cannot branch from an unknown word." : "Try again, or from a shorter sentence.";
+      if (!fresh?.length) this.onError(reply.error ?? `The model found nothing to add. ${advice}`);
     });
   }
 

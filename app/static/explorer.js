@@ -21,6 +21,8 @@ const OPENING_RAYS = 4;
 const KEY_TURN = Math.PI / 60;
 const REPORT_MS = 400;
 
+let left = null; // how the viewer left the disk for another page
+
 export default class Explorer {
   data = {};
   cloud = null;
@@ -76,6 +78,9 @@ export default class Explorer {
   }
 
   destroy() {
+    const { data, probe, stage, branches } = this;
+    const kept = { ray: probe.ray, depth: probe.depth, placing: stage.view.placing, tree: branches.root };
+    left = this.touched && probe.ray ? { name: data.name, typed: data.typed?.text, ...kept } : null;
     this.tour.stop();
     this.probe.stop();
     this.address.stop();
@@ -108,7 +113,8 @@ export default class Explorer {
     }
     say(parts.caption, data.caption);
     say(parts.found, data.found);
-    parts.interpolate.lastChild.textContent = data.interpolating ? "…to here" : "Interpolate";
+    parts.interpolate.lastChild.textContent = data.firstEnd ? "…to here" : "Interpolate";
+    say(parts.firstEnd, data.firstEnd && `From “${data.firstEnd}” Move to the other end, or press Esc.`);
     if (data.typed) {
       const knows = data.knows ? [element("dt", {}, "Knows"), element("dd", { className: "aside" }, data.knows)] : [];
       parts.typed.replaceChildren(...sentenceCard(data.typed, "Typed"), ...knows);
@@ -118,7 +124,10 @@ export default class Explorer {
     if (!before.map) this.#open();
     else if (changed("name")) this.#startOver();
     else if (changed("typed") && data.typed) this.goTo(data.typed, data.typed.depth);
-    else if (changed("chosen") && data.chosen) this.goTo(data.chosen, data.chosen.depth);
+    else if (changed("chosen") && data.chosen) {
+      this.goTo(data.chosen, data.chosen.depth);
+      this.root.scrollIntoView({ behavior: "smooth" });
+    }
     if (changed("wantsPoint") || changed("map")) this.#reportPoint();
     this.#showText();
     this.#remember();
@@ -130,8 +139,11 @@ export default class Explorer {
     const { typed } = this.data;
     this.stage.view.placing = placing;
     if (place) {
-      const own = text && { text, depth: place.depth };
+      const own = text && { text };
       this.goTo(text && text === typed?.text ? typed : { angle: place.angle, ...own }, place.depth);
+    } else if (left?.name === this.data.name && left.typed === typed?.text) {
+      [this.stage.view.placing, this.branches.root] = [left.placing, left.tree];
+      this.goTo(left.ray, left.depth);
     } else this.#startOver(placing);
     if (presenting) this.#present(true);
   }
@@ -156,7 +168,7 @@ export default class Explorer {
     const turn = (way) => () => this.goTo({ angle: probe.ray.angle + way * KEY_TURN }, probe.depth);
     const send = (name) => () => {
       this.#takeOver();
-      if (probe.text) this.streamlit.setTriggerValue(name, probe.text);
+      if (probe.text) this.streamlit.setTriggerValue(name, probe.sentence);
     };
     const actions = {
       ...lookingActions(stage, () => stage.view.toScreen(probe.place)),
@@ -173,8 +185,17 @@ export default class Explorer {
         if (probe.text) this.branches.growFrom({ ...probe.place, text: probe.text });
       },
       p: () => this.#present(!this.root.popover),
-      f: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()),
-      Escape: () => (this.root.popover ? this.#present(false) : this.streamlit.setTriggerValue("lasso", { outline: [] })),
+      f: async () => {
+        if (document.fullscreenElement) return document.exitFullscreen();
+        await document.documentElement.requestFullscreen();
+        this.#present(true); // afterwards, so that it lies on top
+      },
+      Escape: () => {
+        if (this.root.popover) this.#present(false);
+        else if (this.data.firstEnd) this.streamlit.setTriggerValue("interpolate", { cancelled: true });
+        else this.streamlit.setTriggerValue("lasso", { outline: [] });
+      },
+      back: () => this.goTo(this.data.typed, this.data.typed.depth),
       pin: send("pin"),
       interpolate: send("interpolate"),
       prune: () => this.branches.clear(),
@@ -195,8 +216,8 @@ export default class Explorer {
 
   /** A popover lies in the browser's top layer, above all of Streamlit's own. */
   #present(on) {
-    this.root.popover = on ? "manual" : null;
-    if (on) this.root.showPopover();
+    this.root.popover = null;
+    if (on) Object.assign(this.root, { popover: "manual" }).showPopover();
     else if (document.fullscreenElement) document.exitFullscreen();
     if (on && !this.touched) this.tour.play();
     this.parts.present.lastChild.textContent = on ? "Leave" : "Present";
@@ -257,6 +278,7 @@ export default class Explorer {
     showSentence(parts.decoded, probe.text, probe.before);
     this.ladder.show(probe.text);
     parts.typed.hidden = !onTyped;
+    parts.back.hidden = onTyped || !this.data.typed;
     say(parts.source, !onTyped && probe.source && `On the ray to: ${probe.source}`);
     this.stage.redraw();
   }

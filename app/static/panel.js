@@ -28,7 +28,7 @@ export function sentenceCard({ text, reconstruction, unknown }, heading) {
   typed[1].className = "unknown";
   const rows = [...typed, ...row("Decoded", ...withNewWords(reconstruction, text))];
   if (unknown.length) {
-    rows.push(...row("Unknown", `${unknown.join(", ")}. The model cannot place or write what it never read.`));
+    rows.push(...row("Unknown", `${unknown.join(", ")}. The model reads and writes <unk> for a word that it never met.`));
     rows.at(-1).className = "warning";
   }
   return rows;

@@ -59,7 +59,8 @@ export default class Plane {
     this.parts.paths.replaceChildren(...data.paths.map((path) => this.#column(path)));
     const sameEnds = JSON.stringify(before?.address) === JSON.stringify(data.address);
     if (!sameEnds) this.stage.view.placing = before ? {} : this.address.placing;
-    const kept = before ? sameEnds && this.place : this.address.place;
+    const linked = data.ends.every((end, i) => end.text === this.address.ends[i]);
+    const kept = before ? sameEnds && this.place : linked && this.address.place;
     if (kept) this.moveTo(kept, data.paths.find((path) => path.name === this.path?.name));
     else this.moveTo(data.ancestor, data.paths[0]);
     this.stage.repaint();

@@ -35,6 +35,11 @@ export class Probe {
     return this.ladder.above(this.text) ?? (this.ladder.rungs.length > 1 ? "" : this.#previous);
   }
 
+  /** The sentence meant by pointing here: a dot's own while on that dot, else the decoded one. */
+  get sentence() {
+    return (Math.abs(this.depth - this.ray.depth) < 0.01 && this.source) || this.text;
+  }
+
   /** The point as the server reads it. */
   get spot() {
     const { angle, dot, text } = this.ray;
@@ -71,7 +76,7 @@ export class Probe {
       const at = pointer.map((part, i) => part + offset[i]);
       const place = view.fromScreen(at);
       const stray = apart(view.toScreen(place), view.toScreen({ ...place, angle: this.ray.angle }));
-      const isFree = this.ray.depth === undefined;
+      const isFree = this.ray.dot === undefined && !this.ray.text;
       const leaves = stray > RAIL || (isFree && nearRoot(at) && stray > 0.5);
       this.moveTo(leaves ? { angle: place.angle } : this.ray, place.depth);
     };

@@ -3,6 +3,9 @@
 import { element } from "./dom.js";
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+const UNKNOWN = "<unk>";
+const partsOf = (text) =>
+  text.split(/(<unk>)/).flatMap((piece) => (piece === UNKNOWN ? { segment: piece, isWordLike: true } : [...segmenter.segment(piece)]));
 const wordsIn = (parts) => parts.filter((part) => part.isWordLike);
 const spelling = (word) => word.segment.toLowerCase();
 
@@ -31,20 +34,21 @@ function marking(parts, marked) {
   const nodes = [];
   parts.forEach((part, i) => {
     const bridges = /^[ -]$/.test(part.segment) && marked.has(parts[i - 1]) && marked.has(parts[i + 1]);
-    if (!marked.has(part) && !bridges) nodes.push(part.segment);
-    else if (nodes.at(-1) instanceof Node) nodes.at(-1).append(part.segment);
-    else nodes.push(element("mark", {}, part.segment));
+    const title = "A word that the model does not know";
+    const shown = part.segment === UNKNOWN ? element("abbr", { title }, UNKNOWN) : part.segment;
+    if (!marked.has(part) && !bridges) nodes.push(shown);
+    else if (nodes.at(-1)?.tagName === "MARK") nodes.at(-1).append(shown);
+    else nodes.push(element("mark", {}, shown));
   });
   return nodes;
 }
 
 export function withNewWords(text, before) {
-  if (!before) return [text];
-  const parts = [...segmenter.segment(text)];
-  return marking(parts, added(wordsIn(parts), wordsIn([...segmenter.segment(before)])));
+  const parts = partsOf(text);
+  return marking(parts, before ? added(wordsIn(parts), wordsIn(partsOf(before))) : new Set());
 }
 
 export function withListedWords(text, listed) {
-  const parts = [...segmenter.segment(text)];
+  const parts = partsOf(text);
   return marking(parts, new Set(parts.filter((part) => listed.includes(part.segment))));
 }

@@ -165,3 +165,36 @@ def test_under_a_base_path_the_disk_comes_back_when_the_server_does(visit, press
         wait_for_disk(page)
         press(page, 0.85, 3)
         expect(page.get_by_test_id("decoded")).to_have_text(re.compile(r"(\w+\W+){9}"))
+
+
+def test_presenter_mode_stays_on_top_in_full_screen(visit):
+    page = visit("/?present=1")
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    x, y = on_disk(page, 0, 0)
+    page.wait_for_function(f"document.elementFromPoint({x}, {y}).dataset.testid === 'disk'")
+    expect(page.get_by_role("button", name="Leave")).to_be_visible()
+
+
+def test_the_point_waits_while_another_page_is_open(visit, press, settled):
+    page = visit()
+    press(page, 0, 2)
+    page.mouse.move(*on_disk(page, 0.7, 2), steps=5)
+    page.mouse.up()
+    left = settled(page)
+    page.get_by_role("link", name="How it works").click()
+    page.get_by_role("link", name="Try it").click()
+    wait_for_disk(page)
+    assert settled(page) == left
+
+
+def test_a_pin_is_the_sentence_as_typed_and_one_too_many_is_refused(visit):
+    pins = "&".join(f"pin=There are {count} dogs." for count in range(19))
+    page = visit(f"/?sentence=A zorblat runs&{pins}")
+    page.get_by_role("button", name="Pin", exact=True).click()
+    page.wait_for_url("**pin=A+zorblat+runs*")
+    page.get_by_test_id("disk").press("Home")
+    expect(page.get_by_test_id("decoded")).to_contain_text("There")
+    page.get_by_role("button", name="Pin", exact=True).click()
+    expect(page.get_by_text("the limit is 20")).to_be_visible()
+    assert page.url.count("pin=") == 20

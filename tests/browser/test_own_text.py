@@ -127,9 +127,9 @@ def test_every_view_draws_and_umap_blocks_no_page(mapped):
     expect(mapped.get_by_text("UMAP is running")).to_be_visible()
     for view, axis in [("PCA", "PCA 1"), ("Depth and length", "Length, in tokens")]:
         mapped.get_by_role("radio", name=view).click()
-        expect(mapped.locator(".xtitle")).to_have_text(axis)
+        expect(mapped.locator(".xtitle")).to_have_text([axis])
     mapped.get_by_role("radio", name="UMAP").click()
-    expect(mapped.locator(".xtitle")).to_have_text("UMAP 1", timeout=300_000)
+    expect(mapped.locator(".xtitle")).to_have_text(["UMAP 1"], timeout=300_000)
     expect(mapped.get_by_text("Neighbours kept")).to_be_visible()
     expect(mapped.locator(".textpoint")).to_contain_text("1. ")
 

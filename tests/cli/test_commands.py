@@ -4,7 +4,10 @@ import os
 import socket
 import subprocess
 import sys
+from datetime import datetime
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import apovae_core
@@ -138,3 +141,17 @@ def test_the_core_reads_without_torch_or_streamlit_and_writes_utf_8_in_any_local
 
 def test_every_public_name_loads():
     assert all(callable(getattr(apovae_core, name)) for name in apovae_core.__all__)
+
+
+def test_parquet_ids_gaps_and_dates_are_printed_as_they_were_stored(lines):
+    columns = {
+        "text": ["A dog runs.", "A cat sings."],
+        "id": [2**60 + 1, None],
+        "seen": [True, None],
+        "score": [None, 0.5],
+        "day": [datetime(2020, 1, 2), None],
+    }
+    pq.write_table(pa.table(columns), "a.parquet")
+    first, second = lines("read", "a.parquet")
+    assert first == dict(text="A dog runs.", id=2**60 + 1, seen=True, score=None, day="2020-01-02")
+    assert second == dict(text="A cat sings.", id=None, seen=None, score=0.5, day=None)

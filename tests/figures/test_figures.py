@@ -22,7 +22,9 @@ def test_numbers_go_from_red_to_blue_even_when_they_were_read_as_text():
     assert (colouring.span, drawn[0], drawn[2:]) == ((1, 9), RAMP[0], [RAMP[-1], MISSING])
 
 
-@pytest.mark.parametrize("values", [[0, 1, 1], ["1", "2", "3", "many"], [True, False]])
+@pytest.mark.parametrize(
+    "values", [[0, 1, 1], ["1", "2", "3", "many"], ["01", "02", "03"], [True, False]]
+)
 def test_two_numbers_or_any_word_make_labels(values):
     assert set(colours(values)[0].labels) == set(map(str, values))
 

@@ -72,6 +72,8 @@ def _series(column: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_floating(column.type):
         return pd.Series(column.to_numpy(), dtype="Float64").replace([inf, -inf], None)
     if pa.types.is_integer(column.type) or pa.types.is_boolean(column.type):
-        return pd.Series(column, dtype=pd.ArrowDtype(column.type)).convert_dtypes()
+        return pd.Series(column.to_pylist(), dtype=object)  # a float would round a large id
+    if pa.types.is_timestamp(column.type) or pa.types.is_duration(column.type):
+        return column.to_pandas().astype("string")
     column.validate(full=True)
     return pd.Series(column.cast(pa.large_string()), dtype="string").str.strip()
