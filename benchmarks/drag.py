@@ -27,7 +27,8 @@ RAYS, MOVES = 8, 90
 # A move's latency lasts until a sentence at least as new as the move has been painted.
 WATCH = """
 window.seen = { latencies: [], requests: [], moves: [] };
-addEventListener("pointermove", (event) => event.buttons && seen.moves.push(event.timeStamp), true);
+const note = (event) => event.buttons && seen.moves.push(event.timeStamp);
+addEventListener("pointerrawupdate", note, true);
 window.WebSocket = class extends WebSocket {
   constructor(url, ...rest) {
     super(url, ...rest);
@@ -78,7 +79,12 @@ def with_plain_layers(model: Model) -> Model:
 
     layers = decoder.packed
     common = layers.vectors[: layers.common(layers.vectors[:1]).shape[1]]
-    vars(layers).update(cell=step, out=decoder.out, common=partial(F.linear, weight=common))
+    vars(layers).update(
+        cell=step,
+        out=decoder.out,
+        every=partial(F.linear, weight=layers.vectors),
+        common=partial(F.linear, weight=common),
+    )
     return model
 
 

@@ -21,5 +21,5 @@ def embed(method: Method, distances: NDArray[np.float32]) -> NDArray[np.float64]
 
         reducer = TSNE(perplexity=min(30, others / 3), **common)
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "using precomputed metric")
+        warnings.filterwarnings("ignore", "using precomputed metric|compatibility_layout")
         return np.asarray(reducer.fit_transform(distances), np.float64)

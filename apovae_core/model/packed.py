@@ -6,23 +6,22 @@ from torch import Tensor, nn
 
 LstmState = tuple[Tensor, Tensor]
 
-_USUAL_ROWS = 4  # a beam
-
 
 class PackedLinear:
-    """On x86, oneDNN multiplies a beam's rows over twice as fast as `F.linear` does."""
+    """A beam has so few rows that reading the weights is what takes the time.
+
+    On x86, FBGEMM reads them as 16 bits, which is all that a stored model has, and computes in 32.
+    """
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
-        on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX") and weight.is_cpu
-        self._packed = on_x86 and torch.backends.mkldnn.is_available()
-        self._weight, self._bias = weight.detach(), None if bias is None else bias.detach()
-        if self._packed:
-            self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight, _USUAL_ROWS)
+        self._weight, self._bias, self._packed = weight, bias, None
+        if weight.is_cpu and _has_fbgemm():
+            self._packed = torch.ops.quantized.linear_prepack_fp16(weight.detach(), bias)
 
     def __call__(self, x: Tensor) -> Tensor:
-        if not self._packed:
+        if self._packed is None:
             return F.linear(x, self._weight, self._bias)
-        y: Tensor = torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, "none", [], "")
+        y: Tensor = torch.ops.quantized.linear_dynamic_fp16.default(x, self._packed)
         return y
 
 
@@ -38,3 +37,9 @@ class PackedCell:
         admit, keep, _, show = gates.sigmoid().chunk(4, 1)
         cell = torch.addcmul(keep * state[1], admit, gates.chunk(4, 1)[2].tanh())
         return show * cell.tanh(), cell
+
+
+def _has_fbgemm() -> bool:
+    on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    chosen = torch.backends.quantized.engine in ("x86", "fbgemm")
+    return on_x86 and chosen and hasattr(torch.ops.quantized, "linear_prepack_fp16")

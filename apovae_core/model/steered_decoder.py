@@ -174,6 +174,7 @@ class SteeredDecoder(Decoder):
 class PackedLayers:
     def __init__(self, decoder: SteeredDecoder) -> None:
         self.vectors = F.normalize(decoder.table.raw.detach(), dim=-1)
+        self.every = PackedLinear(self.vectors)
         self.common = PackedLinear(self.vectors[:_COMMON_WORDS])
         self.cell = PackedCell(decoder.lstm)
         self.out = PackedLinear(decoder.out.weight, decoder.out.bias)
@@ -183,7 +184,7 @@ class SteeredWriter(Writer):
     def __init__(self, decoder: SteeredDecoder, z: Tensor, rows: int) -> None:
         self._decoder, self._layers, table = decoder, decoder.packed, decoder.table
         direction = decoder.direction(z)
-        nearness = F.linear(direction, self._layers.vectors)
+        nearness = self._layers.every(direction)
         point = decoder.read(z, direction, nearness)
         self._point = Point(*(part.repeat_interleave(rows, 0) for part in point))
         self._choose_words(nearness / table.weights)

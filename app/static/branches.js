@@ -23,6 +23,7 @@ function fanOut(node, width) {
 export class Branches {
   root = null;
   growing = null;
+  current = null;
 
   constructor(list, { channel, onChoose, onChange, onError }) {
     Object.assign(this, { list, channel, onChoose, onChange, onError });
@@ -56,6 +57,7 @@ export class Branches {
   }
 
   show(current) {
+    this.current = current;
     const item = (node, parent) => {
       const words = element("span", { dir: "auto" }, ...withNewWords(node.text, parent?.text));
       const choose = element("button", { onclick: () => this.onChoose(node) }, words);

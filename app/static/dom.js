@@ -14,8 +14,8 @@ export function partsOf(root) {
 
 /** Shows the text, or hides the element if there is none. */
 export function say(part, text) {
-  part.hidden = !text;
-  part.textContent = text ?? "";
+  part.toggleAttribute("hidden", !text);
+  if (text && part.textContent !== text) part.textContent = text;
 }
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

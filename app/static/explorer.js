@@ -265,8 +265,7 @@ export default class Explorer {
   }
 
   #moved() {
-    showPlace(this.parts, this.probe, this.data.topics[0]);
-    if (this.branches.root) this.#showBranches();
+    if (this.branches.root && this.branches.current !== this.probe.ray) this.#showBranches();
     this.stage.redraw();
     this.#remember();
     this.#reportPoint();
@@ -339,8 +338,9 @@ export default class Explorer {
     handle(pen, here);
     if (this.lasso) polyline(pen, [...this.lasso, this.lasso[0]], { colour: theme.ink, width: 1.5, dash: [5, 4] });
 
+    showPlace(parts, probe, this.data.topics[0]);
     parts.hint.hidden = this.touched || Boolean(this.root.popover);
-    parts.hint.style.translate = `${Math.min(here[0] + 14, view.size - 210)}px ${here[1] + 22}px`;
+    if (!this.touched) parts.hint.style.translate = `${Math.min(here[0] + 14, view.size - 210)}px ${here[1] + 22}px`;
     parts.home.disabled = view.isHome;
     parts.decoded.ariaBusy = this.channel.isBehind;
     parts.canvas.dataset.ready = this.channel.isOpen && Boolean(probe.text);

@@ -29,9 +29,10 @@ export function listen(stage, { begin, hover = () => {} }) {
     if (pointers.size === 1 && event.button === 0) drag = begin(pixelOf(event), event);
   });
 
-  canvas.addEventListener("pointermove", (event) => {
+  const onMove = (event) => {
     const [pixel, before] = [pixelOf(event), pointers.get(event.pointerId)];
-    if (!before) return hover(pixel);
+    if (!before) return event.type === "pointermove" && hover(pixel);
+    if (!apart(pixel, before)) return;
     pointers.set(event.pointerId, pixel);
     if (drag) return drag.move(pixel);
     const other = [...pointers.values()].find((each) => each !== pixel);
@@ -39,7 +40,9 @@ export function listen(stage, { begin, hover = () => {} }) {
       if (other) view.zoomAt(other, apart(pixel, other) / (apart(before, other) || 1));
       view.panBy(pixel.map((part, i) => (part - before[i]) / pointers.size));
     });
-  });
+  };
+  // pointermove waits for the next frame; where there is a raw event, the decoder starts sooner.
+  for (const type of ["pointerrawupdate", "pointermove"]) canvas.addEventListener(type, onMove);
 
   canvas.addEventListener("lostpointercapture", (event) => {
     pointers.delete(event.pointerId);

@@ -8,7 +8,7 @@ const TURN = 2 * Math.PI;
 export function showPlace(parts, probe, topics) {
   const angle = ((probe.ray.angle % TURN) + TURN) % TURN;
   const topic = topics.findLast(({ start }) => start <= angle);
-  parts.depth.textContent = `Depth ${probe.depth.toFixed(1)}`;
+  say(parts.depth, `Depth ${probe.depth.toFixed(1)}`);
   say(parts.topic, topic?.name);
   parts.held.hidden = !probe.isHeld;
 }

@@ -43,7 +43,7 @@ def test_a_packed_cell_equals_nn_lstm_on_any_cpu(capability, monkeypatch):
     state = torch.zeros(2, 5), torch.zeros(2, 5)
     for step, expected in zip(inputs, lstm(inputs)[0], strict=True):
         state = PackedCell(lstm)(step, state)
-        assert_close(state[0], expected)
+        assert_close(state[0], expected, atol=1e-3, rtol=0)  # the weights have 16 bits
 
 
 def test_the_end_comes_straight_after_each_sentence():
