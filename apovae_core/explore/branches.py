@@ -9,7 +9,8 @@ from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.posteriors import TreePosterior
 
 _GROWTHS = (2.0, 2.7, 3.4, 4.2)  # sizes by which a sentence grows when it gains a phrase
-_LEAST_DRAFTS = 24
+_LEAST_DRAFTS = 32
+_DARING = 0.25  # low, or a stock phrase wins whether it suits the sentence or not
 
 
 def branch_sentences(drafter: Drafter, sentence: str, count: int) -> list[str]:
@@ -22,7 +23,8 @@ def branch_sentences(drafter: Drafter, sentence: str, count: int) -> list[str]:
         deeper = table.depth_at(table.size_at(depth) + growth)
     else:
         deeper = depth * (1 + growth / 10)
-    groups = drafter.drafts(network.space.point(direction_of(z), deeper), _LEAST_DRAFTS + 2 * count)
+    points = network.space.point(direction_of(z), deeper)
+    groups = drafter.drafts(points, _LEAST_DRAFTS + 2 * count, _DARING)
 
     kept, taken = drafter.content(network.vocabulary.ids(sentence)), Counter[int]()
     branches = []

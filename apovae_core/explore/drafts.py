@@ -14,7 +14,7 @@ from apovae_core.text.vocabulary import PAD
 
 _TEMPERATURE, _FLOOR = 0.8, 0.02
 _UNHEARD_COSTS = np.array([3, 1.5, 0.5])  # nats for a run of 3, 4 or 5 tokens that the corpus lacks
-_RARITY_ALLOWED = 0.8
+_CLASH_WEIGHT = 1.5
 _REPEAT_COST = 6.0  # nats for saying a content word again
 
 
@@ -36,15 +36,13 @@ class Drafter:
         self._frequencies = (counts / counts.sum()).log()
 
     @torch.inference_mode()
-    def drafts(self, z: Tensor, each: int) -> list[list[Draft]]:
-        """For each point, the best first."""
+    def drafts(self, z: Tensor, each: int, daring: float) -> list[list[Draft]]:
+        """For each point, the best first. At `daring` 1, a word's rarity is not held against it."""
         ids, likelihoods = draw(self.model._network, z, each, self.generator, _TEMPERATURE, _FLOOR)
-        # Against frequencies alone, so that a rare word in its right place costs little.
-        gains = (
-            (likelihoods - _RARITY_ALLOWED * self._frequencies[ids] * (ids != PAD)).sum(1).numpy()
-        )
+        gains = (likelihoods - daring * self._frequencies[ids] * (ids != PAD)).sum(1).numpy()
         if self._phrases:
             gains -= self._phrases.unheard(ids.numpy()) @ _UNHEARD_COSTS
+            gains -= _CLASH_WEIGHT * self._phrases.clashes(ids.numpy())
         drafts = []
         for row, nats in zip(unpadded(ids), gains, strict=True):
             content = self.content(row)

@@ -35,7 +35,8 @@ def write_opening_map(
 ) -> None:
     """The corpus judges the samples' phrasing, and no sample may copy one of its sentences."""
     progress("Sampling sentences", 0)
-    phrases = Phrases(tokenised(model._network, corpus[:: len(corpus) // _MOST_JUDGES + 1]))
+    judges = tokenised(model._network, corpus[:: len(corpus) // _MOST_JUDGES + 1])
+    phrases = Phrases(judges, model._network.vocabulary.function_words)
     drafter, copies = Drafter(model, seed, phrases), _SameWords(corpus)
     drafts_each = max(16, min(size // 80, 64))  # a large map is for show, and worth more care
     texts = sample_sentences(drafter, size, drafts_each, copies, progress)

@@ -15,11 +15,12 @@ from apovae_core.text.vocabulary import END
 
 _POINTS_AT_ONCE = 8
 _MOST_POINTS_EACH = 4
+_DARING = 0.7
 _FINALISTS = 12
 _LEEWAY = 0.7  # nats a token, behind a point's best draft
 _SHALLOW_SHARE = 0.15  # a corpus has few sentences as general as its sentences' ancestors
-_SHORTER_SHARE = 0.9  # of the corpus's sizes; at the rest, samples ramble
-_OVERUSE_COST = 1.0
+_SHORTER_SHARE = 0.85  # of the corpus's sizes; at the rest, samples ramble
+_OVERUSE_COST = 0.7
 
 
 def sample_sentences(
@@ -64,7 +65,8 @@ class _Sampler:
             z = network.space.from_origin(steps * network.shape.prior_scale)
             return [text for text in self._drafter.model.decode(z) if self._claim(text)]
         depth = network.posterior.table.depth_at(self._size()).expand(points)
-        groups = self._drafter.drafts(network.space.point(direction_of(steps), depth), self._each)
+        z = network.space.point(direction_of(steps), depth)
+        groups = self._drafter.drafts(z, self._each, _DARING)
         return [text for group in groups for text in islice(self._fresh(group), 1)]
 
     def _size(self) -> torch.Tensor:

@@ -1,31 +1,48 @@
-"""A corpus's runs of three to five tokens, by which a new sentence's phrasing can be judged."""
+"""How a corpus puts words together, by which a new sentence can be judged."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from apovae_core.text.rows import Indices, Rows
-from apovae_core.text.vocabulary import END, PAD
+from apovae_core.text.vocabulary import END, PAD, UNK
 
 _ORDERS = (3, 4, 5)
 _PRIME = np.uint64(1_000_003)
+_PAIRED_WORDS = 1200  # the commonest; of rarer ones, too few pairs are seen to tell
+_CHANCE = 1.4  # long sentences make any two words meet more often than independence would
 
 
 class Phrases:
-    def __init__(self, rows: Rows) -> None:
-        found = [
-            hashes[present]
-            for group in rows.by_length(2**18)
-            for hashes, present in _runs(rows.padded(group))
-        ]
-        self._known = np.sort(np.concatenate(found))
+    def __init__(self, rows: Rows, function_words: Sequence[int]) -> None:
+        self._light = [PAD, UNK, END, *function_words]
+        runs, together = [], np.zeros(_PAIRED_WORDS**2)
+        for ids in map(rows.padded, rows.by_length(2**16)):
+            runs += [hashes[present] for hashes, present in _runs(ids)]
+            together += np.bincount(self._pairs(ids).ravel(), minlength=len(together))
+        self._known = np.sort(np.concatenate(runs))
+        met = together.reshape(_PAIRED_WORDS, -1)
+        expected = _CHANCE * np.outer(met.diagonal(), met.diagonal()) / len(rows)
+        self._avoidance = np.log((expected + 0.5) / (met + 0.5)).clip(min=0)
+        self._avoidance[PAD] = self._avoidance[:, PAD] = 0
+
+    def clashes(self, ids: Indices) -> NDArray[np.float64]:
+        """For each padded sentence, in nats, how its content words shun each other in the corpus."""
+        return np.asarray(self._avoidance.ravel()[self._pairs(ids)].sum((1, 2)) / 2)
 
     def unheard(self, ids: Indices) -> Indices:
-        """(rows, orders): how many runs of each padded sentence the corpus lacks."""
+        """(rows, orders): how many runs of 3, 4 and 5 tokens in each padded sentence the corpus lacks."""
         counts = []
         for hashes, present in _runs(ids):
             nearest = self._known[self._known.searchsorted(hashes) % len(self._known)]
             counts.append((present & (nearest != hashes)).sum(1))
         return np.stack(counts, 1)
+
+    def _pairs(self, ids: Indices) -> Indices:
+        """A number for every ordered pair of a sentence's words; the unpaired count as padding."""
+        paired = np.where((ids < _PAIRED_WORDS) & ~np.isin(ids, self._light), ids, PAD)
+        return paired[:, :, None] * _PAIRED_WORDS + paired[:, None]
 
 
 def _runs(ids: Indices) -> list[tuple[NDArray[np.uint64], NDArray[np.bool_]]]:
