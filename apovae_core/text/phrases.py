@@ -28,11 +28,11 @@ class Phrases:
         self._avoidance[PAD] = self._avoidance[:, PAD] = 0
 
     def clashes(self, ids: Indices) -> NDArray[np.float64]:
-        """For each padded sentence, in nats, how its content words shun each other in the corpus."""
+        """For each padded sentence, in nats, how the corpus keeps its content words apart."""
         return np.asarray(self._avoidance.ravel()[self._pairs(ids)].sum((1, 2)) / 2)
 
     def unheard(self, ids: Indices) -> Indices:
-        """(rows, orders): how many runs of 3, 4 and 5 tokens in each padded sentence the corpus lacks."""
+        """(rows, orders): each padded sentence's runs of 3, 4 and 5 tokens not in the corpus."""
         counts = []
         for hashes, present in _runs(ids):
             nearest = self._known[self._known.searchsorted(hashes) % len(self._known)]

@@ -38,7 +38,7 @@ def test_shares_that_add_up_to_one_are_not_refused_for_rounding():
         ("tree", dict(batch="many"), "batch: .* integer"),
         ("tree", dict(bits=4), "bits: .* 8 or 16"),
         ("tree", dict(chain=""), "chain"),
-        ("tree", dict(ancestors=0.9), "add up to 1 at most"),
+        ("tree", dict(ancestors=0.9), "add up to over 1"),
         ("tree", dict(posterior="implicit"), "steered decoder needs posterior=tree"),
         ("apo-vae", dict(grafts=0.1), "need posterior=tree"),
     ],
