@@ -1,16 +1,16 @@
-"""The public functions. Each returns what its command prints; docs/python.md has examples."""
+"""The public functions. Each returns what its command prints; docs/commands.md has examples."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import torch
 from plotly.graph_objects import Figure
 
 from apovae_core.catalog import find_model
-from apovae_core.errors import UserError, require_between, require_one_of
+from apovae_core.errors import require_between, require_one_of
 from apovae_core.evaluation.hierarchy import hierarchy_figures
 from apovae_core.evaluation.likelihood import likelihood_figures
 from apovae_core.explore.atlas import map_sentences
@@ -31,17 +31,15 @@ from apovae_core.model.model import Model
 from apovae_core.model.storage import read_network
 from apovae_core.progress import progress_bar
 from apovae_core.sources import Source, listed, read_source, sentence_table
-from apovae_core.text.reading import ReadOptions, read_pairs
+from apovae_core.text.reading import ReadOptions
 from apovae_core.text.reading.options import Split
-from apovae_core.training.hardware import choose_device, using_threads
-from apovae_core.training.loop import Budget
-from apovae_core.training.recipes import resolve_recipe
-from apovae_core.training.run import Run
+from apovae_core.training import run
+from apovae_core.training.material import Material, Pairs
+from apovae_core.training.request import LARGEST_SEED, Request
+from apovae_core.training.watcher import Watcher
 
 PathLike = str | os.PathLike[str]
 
-_LARGEST_SEED = 2**32 - 1
-_DEFAULT_MINUTES = 5
 _DRAFTS_A_SAMPLE = 48
 
 
@@ -62,7 +60,9 @@ def read(
     split: Split = "lines",
 ) -> pd.DataFrame:
     """A file's sentences as `text`, beside its other columns."""
-    return sentence_table(read_source(file, ReadOptions(column, label_column, encoding, split)))
+    options = ReadOptions(column, label_column, encoding, split)
+    with progress_bar() as progress:
+        return sentence_table(read_source(file, options, progress))
 
 
 def ray(model: Model | PathLike, sentence: str, *, steps: int = 8) -> pd.DataFrame:
@@ -76,7 +76,7 @@ def ray(model: Model | PathLike, sentence: str, *, steps: int = 8) -> pd.DataFra
 def branch(model: Model | PathLike, sentence: str, *, n: int = 4, seed: int = 0) -> pd.DataFrame:
     """The `depth` and `text` of up to n different sentences, each more specific than this one."""
     require_between("n", n, 1, 100)
-    require_between("seed", seed, 0, _LARGEST_SEED)
+    require_between("seed", seed, 0, LARGEST_SEED)
     model = load(model)
     locate(model, sentence)
     return _with_depths(model, branch_sentences(Drafter(model, seed), sentence, n))
@@ -120,7 +120,8 @@ def plot(
             atlas = read_opening_map(model)
             reading = listed(atlas.texts)
         else:
-            reading = read_source(file, ReadOptions(column, label_column, encoding, split))
+            options = ReadOptions(column, label_column, encoding, split)
+            reading = read_source(file, options, progress)
             atlas = map_sentences(model, reading.texts, progress)
         table = map_table(atlas, reading)
         colouring = colour_by(table[find_column(table, colour or reading.label_column or "length")])
@@ -134,7 +135,7 @@ def plot(
 def sample(model: Model | PathLike, *, n: int = 10, seed: int = 0) -> pd.DataFrame:
     """The `depth` and `text` of n different sentences of the model's own."""
     require_between("n", n, 1, 100_000)
-    require_between("seed", seed, 0, _LARGEST_SEED)
+    require_between("seed", seed, 0, LARGEST_SEED)
     model = load(model)
     with progress_bar() as progress:
         texts = sample_sentences(Drafter(model, seed), n, _DRAFTS_A_SAMPLE, progress=progress)
@@ -154,8 +155,9 @@ def evaluate(
     """One row of figures on a file or a list of sentences; None where one does not apply."""
     require_between("samples", samples, 1, 10_000)
     model = load(model)
-    texts = read_source(file, ReadOptions(column, label_column, encoding, split)).texts
+    options = ReadOptions(column, label_column, encoding, split)
     with progress_bar() as progress:
+        texts = read_source(file, options, progress).texts
         figures = hierarchy_figures(model, texts, progress)
         return pd.DataFrame(
             [figures | likelihood_figures(model._network, texts, samples, progress)]
@@ -168,8 +170,9 @@ def train(
     *,
     recipe: PathLike = "tree",
     settings: Mapping[str, object] | None = None,
+    start_from: Model | PathLike | None = None,
     valid: Source | None = None,
-    pairs: PathLike | Iterable[tuple[str, str]] = (),
+    pairs: Pairs = (),
     minutes: float | None = None,
     steps: int | None = None,
     save_every: int = 500,
@@ -184,29 +187,32 @@ def train(
     split: Split = "lines",
 ) -> Model:
     """Trains on a file or a list of sentences, into the folder `out`. See docs/training.md."""
-    require_between("minutes", minutes, 0.001, 1_000_000)
-    require_between("steps", steps, 1, 10**9)
-    require_between("save_every", save_every, 1, 10**9)
-    require_between("seed", seed, 0, _LARGEST_SEED)
-    require_between("threads", threads, 1, 1024)
+    request = Request(
+        recipe=os.fspath(recipe),
+        settings=dict(settings or {}),
+        start_from=_folder_of(start_from),
+        minutes=minutes,
+        steps=steps,
+        save_every=save_every,
+        seed=seed,
+        threads=threads,
+        device=device,
+    )
     options = ReadOptions(column, label_column, encoding, split)
-    with progress_bar() as progress, using_threads(threads), torch.random.fork_rng(devices=[]):
-        progress("Reading", 0)
-        run = Run(
-            folder=Path(out).expanduser(),
-            recipe=resolve_recipe(os.fspath(recipe), settings or {}),
-            device=choose_device(device),
-            texts=read_source(file, options).texts,
-            held_out=[] if valid is None else read_source(valid, options).texts,
-            pairs=read_pairs(Path(pairs)) if isinstance(pairs, str | os.PathLike) else list(pairs),
-            budget=Budget(steps, minutes if minutes or steps else _DEFAULT_MINUTES),
-            save_every=save_every,
-            seed=seed,
-        )
-        try:
-            return run.train(resume, on_save or (lambda _: None), progress)
-        except OSError as error:
-            raise UserError(f"Cannot write to {out}: {error.strerror}.") from error
+    with progress_bar() as progress:
+        text = Material.read(file, valid, pairs, options, progress)
+        watcher = Watcher(progress, lambda note: print(note, file=sys.stderr), on_save or _ignore)
+        return run.train(text, Path(out).expanduser(), request, resume, watcher)
+
+
+def _folder_of(model: Model | PathLike | None) -> str | None:
+    return (
+        None if model is None else os.fspath(model._folder if isinstance(model, Model) else model)
+    )
+
+
+def _ignore(check: dict[str, float]) -> None:
+    pass
 
 
 def _with_depths(model: Model, texts: list[str]) -> pd.DataFrame:

@@ -7,32 +7,47 @@ from pathlib import Path
 import platformdirs
 
 from apovae_core.errors import UserError
-from apovae_core.model.manifest import FILE_NAME
+
+MODEL_FILE = "model.json"
+CHECKPOINT_FILE = "checkpoint.safetensors"
+SENTENCES_FILE = "sentences.parquet"  # the training text, where the app has kept it
+MAP_FILE = "map.json"  # written last, so it marks a model as finished
 
 
 def home() -> Path:
     return Path(os.environ.get("APOVAE_HOME") or platformdirs.user_data_dir("apovae")).expanduser()
 
 
+def users_shelf() -> Path:
+    return home() / "models"
+
+
+def shipped_models() -> dict[str, Path]:
+    return _holding(_shipped(), MAP_FILE)
+
+
 def named_models() -> dict[str, Path]:
-    """The shipped models, then the user's. A shipped name always means the shipped model."""
-    folders: dict[str, Path] = {}
-    for shelf in (_shipped(), home() / "models"):
-        for manifest in sorted(shelf.glob(f"*/{FILE_NAME}")):
-            folders.setdefault(manifest.parent.name, manifest.parent)
-    return folders
+    """The shipped models, then the user's finished ones. A shipped name means the shipped model."""
+    shipped = shipped_models()
+    return shipped | _holding(users_shelf(), MAP_FILE) | shipped
 
 
 def find_model(model: str | os.PathLike[str]) -> Path:
     named = named_models()
-    if isinstance(model, str) and model in named:
-        return named[model]
+    if isinstance(model, str) and (
+        found := (_holding(users_shelf(), MODEL_FILE) | named).get(model)
+    ):
+        return found
     folder = Path(model).expanduser()
-    if os.path.isfile(folder / FILE_NAME):  # noqa: PTH113 (Path.is_file raises on overlong names)
+    if os.path.isfile(folder / MODEL_FILE):  # noqa: PTH113 (Path.is_file raises on overlong names)
         return folder
     if str(model) and os.path.isdir(folder):  # noqa: PTH112
-        raise UserError(f"The folder {folder} holds no model: it has no {FILE_NAME}.")
+        raise UserError(f"The folder {folder} holds no model: it has no {MODEL_FILE}.")
     raise UserError(f"There is no model {str(model)!r}. Choose {', '.join(named)} or a folder.")
+
+
+def _holding(shelf: Path, file: str) -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted(shelf.glob(f"*/{file}"))}
 
 
 def _shipped() -> Path:

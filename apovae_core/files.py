@@ -1,8 +1,11 @@
-"""Writing a file so that a reader never sees half of it."""
+"""Writing files so that a reader never sees half of one, and no two writers meet."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+
+import filelock
 
 from apovae_core.errors import UserError
 
@@ -41,3 +44,14 @@ def write_output(path: Path, content: bytes) -> None:
         write_atomically(path, content)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(folder / "training.lock").acquire(blocking=False)
+    except filelock.Timeout as error:
+        raise UserError(f"Another process is training in {folder}.") from error
+    with held:
+        yield

@@ -1,24 +1,32 @@
-"""Sentences from a file or from a program's own list, and tables of them."""
+"""Sentences from a file, a named corpus or a program's own list, and tables of them."""
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from apovae_core.catalog import home
 from apovae_core.errors import UserError
-from apovae_core.text.reading import Reading, ReadOptions, read_file
+from apovae_core.progress import Progress
+from apovae_core.text.corpora import CORPORA, corpus_sentences
+from apovae_core.text.reading import Reading, ReadOptions, read_bytes, read_file
 from apovae_core.text.reading.decoding import mended
 
 Source = str | os.PathLike[str] | Iterable[str] | Reading
 
 
-def read_source(source: Source, options: ReadOptions) -> Reading:
+def read_source(source: Source, options: ReadOptions, progress: Progress) -> Reading:
     if isinstance(source, Reading):  # from a command, which also tells the user how it was read
         return source
     if isinstance(source, str | os.PathLike):
-        return read_file(Path(source), options)
+        name, _, split = os.fspath(source).lower().partition(":")
+        if name not in CORPORA or Path(source).is_file():
+            return read_file(Path(source), options)
+        lines = "\n".join(corpus_sentences(name, split or "train", home() / "corpora", progress))
+        return read_bytes(lines.encode(), f"{name}.txt", replace(options, encoding="utf-8"))
     if isinstance(source, pd.DataFrame):
         raise UserError("Pass the table's column of sentences, such as table['text'].")
     return listed(source)

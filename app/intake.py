@@ -45,8 +45,8 @@ def take_upload(generation: int) -> None:
         st.text_area("One sentence a line, or prose", key=paste_key, height=160)
         st.form_submit_button("Read it", on_click=keep_pasted)
     st.caption(
-        f"Up to {MAX_BYTES // 2**20} MB unpacked and {MAX_ROWS:,} rows. Only this tab sees it. "
-        "It is kept in memory, so reloading the page starts afresh."
+        f"Up to {MAX_BYTES // 2**20} MB unpacked and {MAX_ROWS:,} rows. Only this tab sees it, "
+        "unless you train on it. It is kept in memory, so reloading the page starts afresh."
     )
 
 
@@ -67,7 +67,9 @@ def read_upload(upload: Upload) -> None:
             )
             with st.spinner("Reading…"):
                 reading = read_bytes(upload.content, _file_name(upload), options)
-            document = viewer().document = Document(upload, reading, wanted)
+            document = viewer().document = Document(
+                upload, reading, wanted, _arguments(upload, options)
+            )
     finally:  # a failure may be mended by one of these
         with slot:
             _show_options(keys, document if document and document.upload.id == upload.id else None)
@@ -75,6 +77,12 @@ def read_upload(upload: Upload) -> None:
 
 def _file_name(upload: Upload) -> str:
     return f"{_PASTED}.txt" if upload.name == _PASTED else upload.name
+
+
+def _arguments(upload: Upload, options: ReadOptions) -> list[str]:
+    name, usual = _file_name(upload), vars(ReadOptions())
+    flags = [f"--{key}={value}" for key, value in vars(options).items() if value != usual[key]]
+    return [f"./{name}" if name.startswith("-") else name, *flags]
 
 
 def _show_options(keys: dict[str, str], document: Document | None) -> None:

@@ -4,12 +4,14 @@ import streamlit as st
 
 from apovae.app.library import DEFAULT_MODEL, opening_map
 from apovae.app.messages import showing_progress
+from apovae.app.sitemap import page
 from apovae.app.viewer import Sheet, viewer
-from apovae_core.catalog import named_models
+from apovae_core.catalog import SENTENCES_FILE, named_models
 from apovae_core.explore.atlas import Atlas, map_sentences
 from apovae_core.sources import listed
+from apovae_core.text.reading import ReadOptions, read_file
 
-SAMPLES, OWN = "Samples", "Your text"
+TRAINED, SAMPLES, OWN = "Training text", "Samples", "Your text"
 
 
 def pick_model() -> str:
@@ -29,19 +31,30 @@ def pick_model() -> str:
     )
 
 
-def pick_source() -> str:
-    if viewer().document is None:
+def pick_source(model: str) -> str:
+    """A model opens on the sentences that it was trained on, if it has kept them."""
+    trained = model in (models := named_models()) and (models[model] / SENTENCES_FILE).exists()
+    sources = [*[TRAINED] * trained, SAMPLES, *[OWN] * (viewer().document is not None)]
+    state = st.session_state
+    changed, state.sourced_model = state.get("sourced_model") != model, model
+    if state.get("source") not in sources or (changed and state.source != OWN):
+        state.source = sources[0]
+    if len(sources) == 1:
         return SAMPLES
-    st.session_state.setdefault("source", SAMPLES)
     chosen = st.segmented_control(
         "Sentences",
-        [SAMPLES, OWN],
+        sources,
         key="source",
         required=True,
         persist_state="session",
         label_visibility="collapsed",
     )
     return chosen or SAMPLES
+
+
+def open_model(name: str) -> None:
+    st.session_state.update(model=name, source=None)
+    st.switch_page(page("explore"))
 
 
 def load_model(name: str) -> Atlas:
@@ -52,7 +65,7 @@ def load_model(name: str) -> Atlas:
 def load_sheet(model: str, source: str) -> Sheet:
     opening, sheets = load_model(model), viewer().sheets
     document = viewer().document if source == OWN else None
-    text_id = document.id if document else "samples"
+    text_id = document.id if document else f"trained/{model}" if source == TRAINED else "samples"
     name = f"{model}/{text_id}"
     if (
         source in sheets
@@ -61,12 +74,17 @@ def load_sheet(model: str, source: str) -> Sheet:
     ):
         return sheets[source]
     sheets.pop(source, None)  # first, since a large map and its successor may not both fit
-    if document:
-        with showing_progress() as progress:
-            atlas = map_sentences(opening.model, document.reading.texts, progress)
-        caption = f"{len(atlas):,} sentences from {document.upload.name}."
-        sheets[source] = Sheet(name, text_id, caption, atlas, document.reading)
-    else:
+    if source == SAMPLES:
         caption = f"{len(opening):,} samples: the model wrote these sentences itself."
         sheets[source] = Sheet(name, text_id, caption, opening, listed(opening.texts))
+        return sheets[source]
+    with showing_progress() as progress:
+        progress("Reading", 0)
+        kept = opening.model._folder / SENTENCES_FILE
+        reading = document.reading if document else read_file(kept, ReadOptions(column="text"))
+        atlas = map_sentences(opening.model, reading.texts, progress)
+    origin = document.upload.name if document else "the model's training text"
+    sheets[source] = Sheet(
+        name, text_id, f"{len(atlas):,} sentences from {origin}.", atlas, reading
+    )
     return sheets[source]

@@ -10,6 +10,7 @@ PAGES = {
     "interpolate": "Interpolate",
     "text": "Your text",
     "views": "Views",
+    "train": "Train",
     "how": "How it works",
 }
 _FOLDER = Path(__file__).parents[1] / "pages"

@@ -81,6 +81,7 @@ class Document:
     upload: Upload
     reading: Reading
     id: str  # of the upload and the way it was read
+    arguments: list[str]  # by which a command would read it so
 
 
 @dataclass

@@ -12,7 +12,8 @@ from apovae.app.rows import MEANING, WORDS, chosen_dot, find, show_found, show_r
 
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
-    model, source = pick_model(), pick_source()
+    model = pick_model()
+    source = pick_source(model)
     sentence = st.text_input(
         "Type a sentence",
         key="sentence",

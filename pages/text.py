@@ -7,7 +7,6 @@ from apovae.app.messages import plain, reporting_mistakes
 from apovae.app.pickers import OWN, load_model, load_sheet, pick_model
 from apovae.app.sitemap import page
 from apovae.app.viewer import Document, viewer
-from apovae_core.catalog import home
 from apovae_core.explore.coverage import POOR, coverage
 
 
@@ -27,9 +26,8 @@ def show_coverage(name: str, document: Document) -> None:
         st.caption(f"What it knows: {plain(shape.description)}")
     st.caption(f"Sentences cut at its limit of {shape.max_length} tokens: {about}{fit.cut:,}.")
     if fit.known < POOR:
-        st.warning("This model will place your text poorly. Train one on it, and pick that here:")
-        folder = home() / "models" / "mine"
-        st.code(f'apovae train FILE --out "{folder}"', language=None, wrap_lines=True)
+        st.warning("This model will place your text poorly. One of its own takes about a minute.")
+        st.page_link(page("train"), label="Train a model on this text →")
 
 
 def forget() -> None:

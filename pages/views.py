@@ -23,7 +23,8 @@ ABOUT: dict[ViewName, str] = {
 
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
-    model, source = pick_model(), pick_source()
+    model = pick_model()
+    source = pick_source(model)
     view = (
         st.segmented_control(
             "View",

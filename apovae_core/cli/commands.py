@@ -3,8 +3,9 @@
 import typer
 
 from apovae_core.cli.on_files import encode, plot, read
-from apovae_core.cli.on_models import evaluate, models, train
+from apovae_core.cli.on_models import evaluate, models
 from apovae_core.cli.on_sentences import interpolate, ray, sample
+from apovae_core.cli.training import train
 
 commands = typer.Typer(
     help="Sentences in hyperbolic space: general near the root, specific near the rim.",

@@ -108,17 +108,24 @@ def plot(
 def read_with(
     file: Path, column: Column, label_column: LabelColumn, encoding: Encoding, split: Split
 ) -> "Reading":
-    from apovae_core.text.reading import ReadOptions, read_file
+    from apovae_core.progress import progress_bar
+    from apovae_core.sources import read_source
+    from apovae_core.text.reading import ReadOptions
 
-    return read_file(file, ReadOptions(column, label_column, encoding, split))
+    with progress_bar() as progress:
+        return read_source(file, ReadOptions(column, label_column, encoding, split), progress)
 
 
 def remark_reading(reading: "Reading") -> None:
     """Only once nothing can be refused any more, since a mistake must be the one line."""
+    for line in describe_reading(reading):
+        remark(line)
+
+
+def describe_reading(reading: "Reading") -> list[str]:
     source = f" from the column {reading.column!r}" if reading.column else ""
     counts = f"{reading.skipped:,} blank skipped, {reading.repeated:,} repeated"
-    for line in (f"Read {len(reading.texts):,} sentences{source}: {counts}.", *reading.notes):
-        remark(line)
+    return [f"Read {len(reading.texts):,} sentences{source}: {counts}.", *reading.notes]
 
 
 def _remark_coverage(model: "apovae_core.Model", texts: list[str]) -> None:

@@ -1,7 +1,5 @@
-"""Commands that list, train and measure models."""
+"""Commands that list and measure models."""
 
-from itertools import count
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -15,7 +13,6 @@ from apovae_core.cli.options import (
     Json,
     LabelColumn,
     ModelName,
-    Seed,
     Split,
 )
 from apovae_core.cli.output import Row, print_rows, records, remark
@@ -39,68 +36,6 @@ def models(json: Json = False) -> None:
             {"name": name, "task": manifest.task, "recipe": shape.name, "knows": shape.description}
         )
     print_rows(rows, json)
-
-
-def train(
-    file: File,
-    out: Annotated[Path, Option(help="The folder for the model.")],
-    recipe: Annotated[str, Option(help="`tree`, `apo-vae` or a TOML file.")] = "tree",
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
-    ] = None,
-    valid: Annotated[Path | None, Option(help="Held-out sentences.")] = None,
-    pairs: Annotated[Path | None, Option(help="Specific and more general sentences.")] = None,
-    minutes: Annotated[float | None, Option(help="Stop after so long; 5 by default.")] = None,
-    steps: Annotated[int | None, Option(help="Stop after so many steps.")] = None,
-    save_every: Annotated[int, Option(help="Steps between saves.")] = 500,
-    seed: Seed = 0,
-    threads: Annotated[int | None, Option(help="CPU threads; all cores by default.")] = None,
-    device: Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
-    resume: Annotated[bool, Option("--resume", help="Go on from the last save.")] = False,
-    column: Column = None,
-    label_column: LabelColumn = None,
-    encoding: Encoding = None,
-    split: Split = "lines",
-    json: Json = False,
-) -> None:
-    """Train a model on a file of sentences."""
-    for setting in settings or ():
-        if "=" not in setting:
-            raise UserError(f"--set takes KEY=VALUE, not {setting!r}.")
-
-    reading, saves = read_with(file, column, label_column, encoding, split), count()
-
-    def report(row: dict[str, float]) -> None:
-        if next(saves) == 0:
-            remark_reading(reading)
-        if json:
-            print_rows([row], as_json=True)
-        else:
-            print(
-                "  ".join(f"{name} {round(value, 3):,}" for name, value in row.items()), flush=True
-            )
-
-    apovae_core.train(
-        reading,
-        out,
-        recipe=recipe,
-        settings=dict(setting.split("=", 1) for setting in settings or ()),
-        valid=valid,
-        pairs=pairs or (),
-        minutes=minutes,
-        steps=steps,
-        save_every=save_every,
-        seed=seed,
-        threads=threads,
-        device=device,
-        resume=resume,
-        on_save=report,
-        column=column,
-        label_column=label_column,
-        encoding=encoding,
-        split=split,
-    )
-    remark(f"The model is in {out}.")
 
 
 def evaluate(

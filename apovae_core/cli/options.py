@@ -10,7 +10,9 @@ _READER = "Reading the file"
 ModelName = Annotated[
     str, Argument(metavar="MODEL", help="A name from `apovae models`, or a model's folder.")
 ]
-File = Annotated[Path, Argument(metavar="FILE", help="Sentences: text, a table or JSON.")]
+File = Annotated[
+    Path, Argument(metavar="FILE", help="Text, a table or JSON; or ptb, snli or dailydialog.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Column = Annotated[str | None, Option(help="The column of sentences.", rich_help_panel=_READER)]

@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 
 import torch
+from torch import Tensor
 
 from apovae_core.evaluation.hierarchy import Figures
+from apovae_core.geometry.spaces import direction_of
 from apovae_core.geometry.wrapped import WrappedNormal
 from apovae_core.model.network import Network
 from apovae_core.model.priors import NormalPrior
@@ -50,18 +52,25 @@ def likelihood_figures(
         everything = WrappedNormal(network.space, anchors, shifts, posteriors[0].mixing)
         information = _mutual_information(everything)
 
-    # In the paper's units: log₀(z), which is half a step.
-    variances = (network.space.to_origin(everything.centre) / 2).var(0, correction=0)
     return {
         "tokens": tokens,
         "kl": totals["kl"] / len(rows),
         "kl_dual": totals["kl_dual"] / len(rows),
         "mi": information,
-        "active_units": int((variances > _ACTIVE_VARIANCE).sum()),
+        "active_units": active_units(network, everything.centre),
         "ppl_elbo": _perplexity(totals["reconstruction"] + totals["kl"], tokens),
         "ppl_iw": _perplexity(totals["nll_iw"], tokens),
         "ppl_dual": _perplexity(totals["reconstruction"] + totals["kl_dual"], tokens),
     }
+
+
+def active_units(network: Network, centres: Tensor) -> int:
+    """Coordinates that vary from sentence to sentence."""
+    if network.shape.posterior == "tree":  # only the direction is learned; an even spread gives 1
+        units = direction_of(centres) * math.sqrt(network.shape.latent)
+    else:  # the paper's units: log₀(z), which is half a step
+        units = network.space.to_origin(centres) / 2
+    return int((units.var(0, correction=0) > _ACTIVE_VARIANCE).sum())
 
 
 def _mutual_information(posteriors: WrappedNormal) -> float:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
+from apovae_core.catalog import MAP_FILE
 from apovae_core.errors import UserError, first_problem
 from apovae_core.explore.atlas import SECTORS, Atlas, arrange, lay_out
 from apovae_core.explore.drafts import Drafter
@@ -17,7 +18,6 @@ from apovae_core.progress import Progress
 from apovae_core.text.content import words
 from apovae_core.text.phrases import Phrases
 
-FILE_NAME = "map.json"
 _MOST_JUDGES = 300_000  # sentences
 
 
@@ -47,11 +47,11 @@ def write_opening_map(
 
 def store_opening_map(atlas: Atlas) -> None:
     stored = _StoredMap(texts=list(atlas.texts), topics=atlas.topics, guides=atlas.guides)
-    write_atomically(atlas.model._folder / FILE_NAME, stored.model_dump_json(indent=0).encode())
+    write_atomically(atlas.model._folder / MAP_FILE, stored.model_dump_json(indent=0).encode())
 
 
 def read_opening_map(model: Model) -> Atlas:
-    path = model._folder / FILE_NAME
+    path = model._folder / MAP_FILE
     try:
         stored = _StoredMap.model_validate_json(path.read_bytes())
     except OSError as error:

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from apovae_core.figures.colouring import RAMP
 from apovae_core.figures.picture import Picture
 
-_GUIDE_LINES = "rgba(128, 128, 140, 0.35)"  # these two hold on light and dark pages
+GUIDE_LINES = "rgba(128, 128, 140, 0.35)"  # these two hold on light and dark pages
 _CHAIN = "#0f9d8a"
 _MOST_VECTOR_DOTS = 5000  # beyond this, WebGL
 _LONGEST_HOVER = 400
@@ -113,7 +113,7 @@ def _chain(picture: Picture) -> list[go.Scatter]:
 
 
 def _draw_disk(figure: go.Figure, picture: Picture) -> None:
-    faint = dict(layer="below", line=dict(color=_GUIDE_LINES, width=1))
+    faint = dict(layer="below", line=dict(color=GUIDE_LINES, width=1))
     small = dict(showarrow=False, font=dict(size=11, color="#80808c"))
     radii = [*(radius for radius, _ in picture.rings), 1]
     shapes = [dict(type="circle", x0=-r, y0=-r, x1=r, y1=r, **faint) for r in radii]

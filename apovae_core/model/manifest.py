@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from apovae_core.catalog import MODEL_FILE
 from apovae_core.errors import UserError, first_problem
 from apovae_core.files import write_atomically
 from apovae_core.model.architecture import Architecture
 from apovae_core.text.information import DepthScale
 from apovae_core.text.vocabulary import Vocabulary
 
-FILE_NAME = "model.json"
 FORMAT = 1
 
 
@@ -22,6 +22,7 @@ class _Header(BaseModel):
 class Manifest(_Header):
     task: Literal["text"] = "text"
     recipe: dict[str, Any]  # the architecture, and how it was trained
+    parent: str | None = None  # the model that training started from
     seed: int
     steps: int
     figures: dict[str, float | None] = {}
@@ -34,11 +35,11 @@ class Manifest(_Header):
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_atomically(folder / FILE_NAME, manifest.model_dump_json().encode())
+    write_atomically(folder / MODEL_FILE, manifest.model_dump_json().encode())
 
 
 def read_manifest(folder: Path) -> Manifest:
-    path = folder / FILE_NAME
+    path = folder / MODEL_FILE
     try:
         content = path.read_bytes()
         if (version := _Header.model_validate_json(content).format) > FORMAT:

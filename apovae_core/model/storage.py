@@ -44,10 +44,16 @@ def read_network(folder: Path) -> Network:
     }
     if not all(values.isfinite().all() for values in weights.values()):
         raise UserError(f"{path} holds weights that are not finite numbers.")
+    misfit = UserError(f"{path} does not fit the model that {folder} describes.")
+    # Before the network is built, since a small file can describe a vast one.
+    if len(manifest.vocabulary) * manifest.architecture.width > sum(
+        map(torch.numel, stored.values())
+    ):
+        raise misfit
     with torch.random.fork_rng(devices=[]):  # loading must not disturb the caller's random numbers
         network = Network(manifest.architecture, manifest.vocabulary, manifest.depth_scale)
     try:
         network.load_state_dict(weights)
     except RuntimeError as error:
-        raise UserError(f"{path} does not fit the model that {folder} describes.") from error
+        raise misfit from error
     return network

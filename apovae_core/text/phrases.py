@@ -42,7 +42,7 @@ class Phrases:
     def _pairs(self, ids: Indices) -> Indices:
         """A number for every ordered pair of a sentence's words; the unpaired count as padding."""
         paired = np.where((ids < _PAIRED_WORDS) & ~np.isin(ids, self._light), ids, PAD)
-        return paired[:, :, None] * _PAIRED_WORDS + paired[:, None]
+        return np.asarray(paired[:, :, None] * _PAIRED_WORDS + paired[:, None])
 
 
 def _runs(ids: Indices) -> list[tuple[NDArray[np.uint64], NDArray[np.bool_]]]:

@@ -49,13 +49,36 @@ class Vocabulary(BaseModel):
         known = [word for word in common if word not in _RESERVED][:max_size]
         known_counts = [counts[word] for word in known]
         spellings = _usual_spellings([*texts, *spelt_as_in], tokeniser)
-        function_words = [i for i, word in enumerate(known, 3) if not _says_something(word)]
         return cls(
             tokeniser=tokeniser,
             words=[*_RESERVED, *(spellings.get(word, word) for word in known)],
             counts=[1, max(counts.total() - sum(known_counts), 1), len(texts), *known_counts],
-            function_words=function_words,
+            function_words=_function_words(known),
         )
+
+    def grown_from(self, older: Self, share: float, max_size: int) -> Self:
+        """These words and then an older vocabulary's, whose counts weigh `share` of these."""
+        # Counts are whole numbers, so these are scaled up rather than the older ones down.
+        weight = max(round(sum(older.counts) / sum(self.counts) / share), 1)
+        counts = Counter(
+            {w.lower(): n * weight for w, n in zip(self.words, self.counts, strict=True)}
+        )
+        for word, count in zip(older.words, older.counts, strict=True):
+            if len(counts) < max_size + len(_RESERVED) or word.lower() in counts:
+                counts[word.lower()] += count
+        known = [word for word, _ in counts.most_common() if word not in _RESERVED]
+        spellings = {word.lower(): word for word in (*older.words, *self.words)}
+        return type(self)(
+            tokeniser=self.tokeniser,
+            words=[*_RESERVED, *map(spellings.__getitem__, known)],
+            counts=[counts[word] for word in (*_RESERVED, *known)],
+            function_words=_function_words(known),
+        )
+
+    def places_in(self, other: Self) -> list[int]:
+        """For each id here, the word's id in another vocabulary, or -1."""
+        theirs = other._ids
+        return [PAD, UNK, END, *(theirs.get(word.lower(), -1) for word in self.words[END + 1 :])]
 
     def __len__(self) -> int:
         return len(self.words)
@@ -79,6 +102,10 @@ class Vocabulary(BaseModel):
         ends_in_word = bool(written) and (written[-1][-1].isalnum() or written[-1] == UNKNOWN)
         stops = self.counts[self._ids["."]] if "." in self._ids else 0
         return tokens.join(written + ["."] * (ends_in_word and 2 * stops > self.counts[END]))
+
+
+def _function_words(known: Sequence[str]) -> list[int]:
+    return [i for i, word in enumerate(known, len(_RESERVED)) if not _says_something(word)]
 
 
 def _says_something(word: str) -> bool:

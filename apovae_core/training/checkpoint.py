@@ -6,18 +6,18 @@ import safetensors
 import safetensors.torch
 from pydantic import BaseModel, ValidationError
 
+from apovae_core.catalog import CHECKPOINT_FILE
 from apovae_core.errors import UserError
 from apovae_core.files import write_atomically
 from apovae_core.model.network import Network
 from apovae_core.training.objective import Phase
 
-FILE_NAME = "checkpoint.safetensors"
 FORMAT = 1
 
 
 class Position(BaseModel):
     format: int = FORMAT
-    fingerprint: str  # of the text, the recipe and the seed
+    fingerprint: str  # of the text and the seed
     bfloat16: bool
     step: int = 0
     seconds: float = 0.0
@@ -30,12 +30,12 @@ def write_checkpoint(folder: Path, network: Network, phases: list[Phase], at: Po
             tensors |= {f"{phase.name}/{index}/{key}": values for key, values in state.items()}
     tensors = {name: values.to("cpu", copy=True) for name, values in tensors.items()}
     content = safetensors.torch.save(tensors, {"position": at.model_dump_json()})
-    write_atomically(folder / FILE_NAME, content)
+    write_atomically(folder / CHECKPOINT_FILE, content)
 
 
 def read_checkpoint(folder: Path, network: Network, phases: list[Phase], run: str) -> Position:
     """Restores the network and the optimisers, if the checkpoint has the fingerprint `run`."""
-    path = folder / FILE_NAME
+    path = folder / CHECKPOINT_FILE
     try:
         with safetensors.safe_open(path, "pt") as file:
             position = Position.model_validate_json((file.metadata() or {}).get("position", ""))
@@ -46,7 +46,7 @@ def read_checkpoint(folder: Path, network: Network, phases: list[Phase], run: st
     if (version := position.format) > FORMAT:
         raise UserError(f"{path} has format {version}, which needs a newer APo-VAE Explorer.")
     if position.fingerprint != run:
-        raise UserError(f"{folder} was trained with other text, settings or seed than these.")
+        raise UserError(f"{folder} was trained with another text or seed than this.")
     try:
         network.load_state_dict({key[1]: t for key, t in tensors.items() if key[0] == "network"})
     except RuntimeError as error:

@@ -15,23 +15,30 @@ from apovae_core.training.ancestors import Sentence, find_ancestors
 from apovae_core.training.recipes import Recipe
 
 
+def learn_vocabulary(
+    texts: Sequence[str], pairs: Sequence[tuple[str, str]], recipe: Recipe
+) -> Vocabulary:
+    vocabulary = Vocabulary.build(
+        texts, recipe.tokeniser, recipe.min_count, recipe.max_words, dict.fromkeys(chain(*pairs))
+    )
+    if len(vocabulary) == END + 1:
+        raise UserError(
+            f"The model would know no word: none occurs min_count={recipe.min_count} times."
+        )
+    return vocabulary
+
+
 class Corpus:
     """`rows` holds every rung of every ladder; ladder i is rows bottoms[i] to tops[i]."""
 
     def __init__(
-        self, texts: Sequence[str], pairs: Sequence[tuple[str, str]], recipe: Recipe
+        self,
+        texts: Sequence[str],
+        pairs: Sequence[tuple[str, str]],
+        recipe: Recipe,
+        vocabulary: Vocabulary,
     ) -> None:
-        self.vocabulary = vocabulary = Vocabulary.build(
-            texts,
-            recipe.tokeniser,
-            recipe.min_count,
-            recipe.max_words,
-            dict.fromkeys(chain(*pairs)),
-        )
-        if len(vocabulary) == END + 1:
-            raise UserError(
-                f"The model would know no word: none occurs min_count={recipe.min_count} times."
-            )
+        self.vocabulary = vocabulary
         costs = token_costs(vocabulary)
         cost_list = costs.tolist()
 
@@ -43,6 +50,10 @@ class Corpus:
             return float(sum(map(cost_list.__getitem__, sentence)))
 
         sentences = list(map(ids, texts))
+        self.cut = sum(
+            len(sentence) == recipe.max_length and len(vocabulary.ids(text)) > recipe.max_length
+            for sentence, text in zip(sentences, texts, strict=True)
+        )
         ancestors: defaultdict[Sentence, set[Sentence]] = defaultdict(set)
         for specific, general in pairs:
             ancestors[ids(specific)].add(ids(general))

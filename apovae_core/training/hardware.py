@@ -1,12 +1,20 @@
-"""The device, the threads and the precision that a run uses."""
+"""The device, threads, precision, memory and disk that a run uses."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+import psutil
 import torch
 
 from apovae_core.errors import UserError
+
+_LEAST_MEMORY = 100 * 2**20
+_OUT_OF_MEMORY = (
+    "Training ran out of memory; the last good save, if any, is kept. "
+    "Close other programs, or use a smaller batch, max_words or model."
+)
 
 
 def choose_device(name: str) -> torch.device:
@@ -21,6 +29,13 @@ def choose_device(name: str) -> torch.device:
     return torch.device(name)
 
 
+def describe_device(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"the GPU ({torch.cuda.get_device_name(device)})"
+    apple = " (Apple's GPU lacks the float64 that the geometry needs)"
+    return "the CPU" + apple * torch.backends.mps.is_available()
+
+
 @contextmanager
 def using_threads(count: int | None) -> Iterator[None]:
     """Also flushes denormals, which an LSTM's gradients reach and a CPU is very slow on."""
@@ -32,6 +47,26 @@ def using_threads(count: int | None) -> Iterator[None]:
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before)
+
+
+def check_memory() -> None:
+    """Stops while it can still say why: a system that runs out kills a process without a word."""
+    if psutil.virtual_memory().available < _LEAST_MEMORY:
+        raise MemoryError
+
+
+@contextmanager
+def naming_shortages(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot write to {folder}: {error.strerror}.") from error
+    except (MemoryError, torch.OutOfMemoryError) as error:
+        raise UserError(_OUT_OF_MEMORY) from error
+    except RuntimeError as error:
+        if not re.search("DefaultCPUAllocator|bad_alloc", str(error)):  # it has no class of its own
+            raise
+        raise UserError(_OUT_OF_MEMORY) from error
 
 
 def has_bfloat16(device: torch.device) -> bool:

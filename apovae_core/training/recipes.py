@@ -11,17 +11,26 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from apovae_core.errors import UserError, first_problem
 from apovae_core.model.architecture import Architecture
 
+KlSchedule = Literal["constant", "monotonic", "cyclical"]
+KlShape = Literal["linear", "sigmoid", "cosine"]
+
 
 class Recipe(Architecture):
     min_count: int = Field(1, ge=1, description="Rarer words are unknown.")
     max_words: int = Field(30_000, ge=1, description="The vocabulary's largest size.")
+
+    hold_out: int = Field(0, ge=0, description="Sentences kept out, where none are given.")
 
     batch: int = Field(ge=1, le=4096, description="Sentences a step.")
     rate: float = Field(gt=0, le=1, description="Adam's learning rate.")
     cooldown: float = Field(0.0, ge=0, le=1, description="Share of the run in which it falls to 0.")
     clip: float = Field(gt=0, description="The gradient's largest norm.")
     beta: float = Field(1.0, ge=0, description="Weight of the KL term.")
-    beta_warmup: float = Field(0.0, ge=0, le=1, description="Share of the run in which β rises.")
+    kl_schedule: KlSchedule = Field("constant", description="How β changes over the run.")
+    kl_shape: KlShape = Field("linear", description="The curve by which β rises.")
+    kl_cycles: int = Field(4, ge=1, le=1000, description="M: the cyclical schedule's cycles.")
+    kl_rise: float = Field(0.5, gt=0, le=1, description="R: share of a cycle in which β rises.")
+    kl_floor: float = Field(0.0, ge=0, le=1, description="Share of β at which a rise begins.")
     critic_rate: float = Field(gt=0, le=1, description="The critic's learning rate.")
     critic_steps: int = Field(1, ge=1, le=100, description="Critic updates a step.")
 
@@ -101,15 +110,22 @@ RECIPES: dict[str, dict[str, Any]] = {
         batch=32,
         rate=1e-3,
         clip=5,
-        beta_warmup=0.25,
+        kl_schedule="monotonic",
+        kl_rise=0.25,
+        kl_floor=0.1,
         critic_rate=1e-5,
         critic_steps=5,
     ),
 }
 
 
-def resolve_recipe(recipe: str | Path, settings: Mapping[str, object]) -> Recipe:
-    """A named recipe, or a TOML file of settings over the one that it `name`s; then `settings`."""
+def resolve_recipe(
+    recipe: str | Path, settings: Mapping[str, object], defaults: Mapping[str, object] = {}
+) -> Recipe:
+    """A named recipe, or a TOML file of settings over the one that it `name`s; then `settings`.
+
+    `defaults` replace the named recipe's values, and yield to the file and to `settings`.
+    """
     given = {"name": recipe} if recipe in RECIPES else _read_recipe(Path(recipe))
     given = {"name": "tree", **given, **settings}
     if unknown := [key for key in given if key not in Recipe.model_fields]:
@@ -119,7 +135,7 @@ def resolve_recipe(recipe: str | Path, settings: Mapping[str, object]) -> Recipe
     if str(given["name"]) not in RECIPES:
         raise _unknown_recipe(given["name"])
     try:
-        return Recipe.model_validate({**RECIPES[str(given["name"])], **given})
+        return Recipe.model_validate({**RECIPES[str(given["name"])], **defaults, **given})
     except ValidationError as error:
         raise UserError(f"Bad setting: {first_problem(error)}.") from error
 

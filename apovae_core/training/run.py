@@ -1,131 +1,167 @@
 """A training run, from text to a model folder."""
 
-import hashlib
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+import random
 from pathlib import Path
 
 import torch
+from torch import Tensor
 
+from apovae_core.catalog import MAP_FILE
 from apovae_core.errors import UserError
-from apovae_core.evaluation.hierarchy import Figures, hierarchy_figures
+from apovae_core.evaluation.hierarchy import hierarchy_figures
 from apovae_core.explore.opening import write_opening_map
-from apovae_core.model import manifest
+from apovae_core.files import sole_writer
+from apovae_core.model.manifest import Manifest
 from apovae_core.model.model import Model
 from apovae_core.model.network import Network
-from apovae_core.model.storage import read_network, write_weights
-from apovae_core.progress import Progress
-from apovae_core.text.rows import Rows
-from apovae_core.training import checkpoint
+from apovae_core.model.storage import read_network
 from apovae_core.training.batches import Batches
 from apovae_core.training.checkpoint import Position, read_checkpoint, write_checkpoint
-from apovae_core.training.corpus import Corpus
-from apovae_core.training.hardware import has_bfloat16
+from apovae_core.training.corpus import Corpus, learn_vocabulary
+from apovae_core.training.hardware import (
+    check_memory,
+    choose_device,
+    describe_device,
+    has_bfloat16,
+    naming_shortages,
+    using_threads,
+)
 from apovae_core.training.loop import Budget, take_steps
+from apovae_core.training.material import Material
 from apovae_core.training.objective import Objective
-from apovae_core.training.recipes import Recipe
+from apovae_core.training.output import Output, saved_run
+from apovae_core.training.recipes import resolve_recipe
+from apovae_core.training.request import Request
+from apovae_core.training.start import Start, choose_start
+from apovae_core.training.vitals import Vitals
+from apovae_core.training.watcher import Stopped, Watcher
 
-Report = Callable[[dict[str, float]], None]
-
-_MOST_HELD_OUT = 1000  # sentences behind each save's held-out loss
-_STEPS_BETWEEN_CHECKS = 20  # reading a loss makes a GPU wait
+_DEFAULT_MINUTES = 5
+_SEEN_CHECKED, _HELD_OUT_CHECKED = 200, 1000  # sentences behind a check
+_STEPS_BETWEEN_GLANCES = 20  # reading a loss makes a GPU wait
 # These change no weight, so a run may resume with other values.
 _AFTER_TRAINING = {"description", "beam", "fit", "bits", "map_size"}
 
 
-@dataclass(frozen=True)
-class Run:
-    folder: Path
-    recipe: Recipe
-    texts: Sequence[str]
-    pairs: Sequence[tuple[str, str]]
-    held_out: Sequence[str]
-    budget: Budget
-    save_every: int
-    seed: int
-    device: torch.device
+def train(text: Material, folder: Path, request: Request, resume: bool, watcher: Watcher) -> Model:
+    with (
+        naming_shortages(folder),
+        using_threads(request.threads),
+        torch.random.fork_rng(devices=[]),
+    ):
+        device, saved = choose_device(request.device), saved_run(folder, resume)
+        start = _go_on(saved, request, folder) if saved else choose_start(request, text.sentences)
+        with sole_writer(folder):
+            run = _Run(text, folder, request, start, saved, device, watcher)
+            run.take_steps()
+            return run.finish()
 
-    def train(self, resume: bool, report: Report, progress: Progress) -> Model:
-        self._claim_folder(resume)
-        progress("Preparing the text", 0)
-        corpus = Corpus(self.texts, self.pairs, self.recipe)
-        torch.manual_seed(self.seed)
-        network = Network(self.recipe, corpus.vocabulary, corpus.scale).to(self.device)
-        phases = Objective(network, self.recipe).phases()
-        at = Position(fingerprint=self._fingerprint(), bfloat16=has_bfloat16(self.device))
-        if resume:
-            at = read_checkpoint(self.folder, network, phases, at.fingerprint)
-            at.bfloat16 &= has_bfloat16(self.device)
 
-        batches, losses = Batches(corpus, self.recipe, self.seed), []
+def _go_on(saved: Manifest, request: Request, folder: Path) -> Start:
+    """By the folder's own recipe, whatever has become of its parent or of the defaults."""
+    before = resolve_recipe(saved.architecture.name, saved.recipe)
+    renamed = resolve_recipe(request.recipe, request.settings).name != before.name
+    recipe = before if renamed else resolve_recipe(request.recipe, request.settings, saved.recipe)
+    changed = [k for k, value in recipe if value != getattr(before, k) and k not in _AFTER_TRAINING]
+    if renamed or changed:
+        what = "recipe" if renamed else changed[0]
+        raise UserError(f"{folder} was trained with another {what} than this.")
+    return Start(recipe)
+
+
+class _Run:
+    def __init__(
+        self,
+        text: Material,
+        folder: Path,
+        request: Request,
+        start: Start,
+        saved: Manifest | None,
+        device: torch.device,
+        watcher: Watcher,
+    ) -> None:
+        watcher.progress("Preparing the text", 0)
+        recipe, seed = start.recipe, request.seed
+        self._text, self._request, self._watcher = text, request, watcher
+        sentences, self._held_out = text.split(recipe.hold_out, seed)
+        if saved:
+            vocabulary, parent = saved.vocabulary, saved.parent
+        else:
+            vocabulary = start.vocabulary(learn_vocabulary(text.sentences, text.pairs, recipe))
+            parent = start.parent.name if start.parent else None
+        self._output = Output(folder, recipe, parent, seed)
+        corpus = Corpus(sentences, text.pairs, recipe, vocabulary)
+        self._batches = Batches(corpus, recipe, seed)
+        seen = random.Random(0).sample(sentences, min(len(sentences), _SEEN_CHECKED))
+        self._vitals = Vitals(seen, self._held_out[:_HELD_OUT_CHECKED])
+
+        torch.manual_seed(seed)
+        self._network = network = Network(recipe, vocabulary, corpus.scale)
+        start.inherit(network)
+        self._phases = Objective(network.to(device), recipe).phases()
+        self._at = Position(fingerprint=text.fingerprint(seed), bfloat16=has_bfloat16(device))
+        if saved:
+            self._at = read_checkpoint(folder, network, self._phases, self._at.fingerprint)
+            self._at.bfloat16 &= has_bfloat16(device)
+
+        cut = f"Sentences cut at {recipe.max_length} tokens: {corpus.cut:,}." * (corpus.cut > 0)
+        notes = start.note, f"Device: {describe_device(device)}.", cut
+        watcher.began([note for note in notes if note])
+
+    def take_steps(self) -> None:
+        request, at, recipe = self._request, self._at, self._output.recipe
+        no_limit = not (request.minutes or request.steps)
+        budget = Budget(request.steps, _DEFAULT_MINUTES if no_limit else request.minutes)
+        losses: list[Tensor | float] = []
         for step in take_steps(
-            network, phases, batches, self.budget, at, self.seed, self.recipe.clip
+            self._network, self._phases, self._batches, budget, at, request.seed, recipe.clip
         ):
             losses.append(step.reconstruction)
-            progress("Training", used := self.budget.used(at))
-            diverged = at.step % _STEPS_BETWEEN_CHECKS == 0 and not math.isfinite(losses[-1])
-            if at.step % self.save_every == 0 or used == 1 or diverged:
-                self._check_finite(network, at)
-                write_checkpoint(self.folder, network, phases, at)
-                self._write_model(network, at, {})
-                loss = float(sum(losses)) / len(losses)
-                report({"step": at.step, "loss": loss, **self._held_out_loss(network)})
-                losses.clear()
-        return self._finish(network, at, progress)
+            used = budget.used(at)
+            due = at.step % request.save_every == 0 or used == 1
+            if at.step % _STEPS_BETWEEN_GLANCES == 0:
+                check_memory()
+                due |= not math.isfinite(losses[-1])
+            if due:
+                self._save()
+            try:
+                self._watcher.progress("Training", used)
+                if due or self._watcher.wants_check():
+                    self._check(float(sum(losses)) / len(losses), used)
+                    losses.clear()
+            except Stopped:
+                self._save()
+                raise
 
-    def _finish(self, network: Network, at: Position, progress: Progress) -> Model:
-        """The map and the figures come from the weights as stored."""
-        self._write_model(network, at, {})
-        model = Model(read_network(self.folder), self.folder)
-        write_opening_map(
-            model, self.recipe.map_size, self.seed, [*self.texts, *self.held_out], progress
-        )
-        if self.held_out:
-            self._write_model(network, at, hierarchy_figures(model, self.held_out, progress))
+    def finish(self) -> Model:
+        """The figures and the map come from the weights as stored."""
+        output, step, progress = self._output, self._at.step, self._watcher.progress
+        output.write(self._network, step, {})
+        model = Model(read_network(output.folder), output.folder)
+        if self._held_out:
+            output.write(self._network, step, hierarchy_figures(model, self._held_out, progress))
+        everything = [*self._text.sentences, *self._text.valid]
+        write_opening_map(model, output.recipe.map_size, output.seed, everything, progress)
         return model
 
-    def _claim_folder(self, resume: bool) -> None:
-        taken = any((self.folder / file.FILE_NAME).exists() for file in (manifest, checkpoint))
-        if taken and not resume:
-            raise UserError(f"{self.folder} already holds a model. Resume it, or choose another.")
-        if resume and not (self.folder / checkpoint.FILE_NAME).exists():
-            raise UserError(f"{self.folder} has no checkpoint to resume from.")
-        self.folder.mkdir(parents=True, exist_ok=True)
+    def _save(self) -> None:
+        """The checkpoint goes last, so that wherever there is one there is a model too."""
+        self._require_finite()
+        folder = self._output.folder
+        (folder / MAP_FILE).unlink(missing_ok=True)
+        self._output.write(self._network, self._at.step, {})
+        write_checkpoint(folder, self._network, self._phases, self._at)
 
-    def _fingerprint(self) -> str:
-        digest = hashlib.sha256(self.recipe.model_dump_json(exclude=_AFTER_TRAINING).encode())
-        for text in chain([str(self.seed)], self.texts, *self.pairs):
-            digest.update(text.encode(errors="replace") + b"\n")
-        return digest.hexdigest()
+    def _check(self, loss: float, used: float) -> None:
+        self._require_finite()
+        model = self._output.snapshot(self._network)
+        check = self._vitals.check(model, self._at.step, loss, used)
+        self._watcher.checked(check, self._vitals, model)
 
-    def _check_finite(self, network: Network, at: Position) -> None:
-        if not all(values.half().isfinite().all() for values in network.parameters()):
+    def _require_finite(self) -> None:
+        if not all(values.half().isfinite().all() for values in self._network.parameters()):
             raise UserError(
-                f"Training diverged by step {at.step}; the last good save, if any, is kept. "
+                f"Training diverged by step {self._at.step}; the last good save, if any, is kept. "
                 "Try a lower rate."
             )
-
-    def _write_model(self, network: Network, at: Position, figures: Figures) -> None:
-        write_weights(self.folder, network, self.recipe.bits)
-        described = manifest.Manifest(
-            format=manifest.FORMAT,
-            recipe=self.recipe.model_dump(),
-            seed=self.seed,
-            steps=at.step,
-            figures=figures,
-            depth_scale=network.scale,
-            vocabulary=network.vocabulary,
-        )
-        manifest.write_manifest(self.folder, described)
-
-    @torch.no_grad()
-    def _held_out_loss(self, network: Network) -> dict[str, float]:
-        limit, texts = self.recipe.max_length, self.held_out[:_MOST_HELD_OUT]
-        rows, total = Rows(network.vocabulary.ids(text)[:limit] for text in texts), 0.0
-        network.eval()
-        for group in rows.by_length(1024):
-            ids = torch.from_numpy(rows.padded(group)).to(self.device)
-            total += float(network.decoder(ids, network.posterior(ids).distribution.centre).sum())
-        return {"valid_loss": total / len(rows)} if texts else {}

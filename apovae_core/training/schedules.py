@@ -1,9 +1,16 @@
 """Values that change in the course of a run. `progress` goes from 0 to 1."""
 
-from apovae_core.training.recipes import Recipe
+import math
+from collections.abc import Callable
+
+from apovae_core.training.recipes import KlShape, Recipe
 
 _WARMUP_STEPS = 50
-_FIRST_BETA = 0.1
+_RISES: dict[KlShape, Callable[[float], float]] = {
+    "linear": lambda share: share,
+    "sigmoid": lambda share: 1 / (1 + math.exp(6 - 12 * share)),
+    "cosine": lambda share: (1 - math.cos(math.pi * share)) / 2,
+}
 
 
 def learning_rate(recipe: Recipe, step: int, progress: float) -> float:
@@ -12,5 +19,9 @@ def learning_rate(recipe: Recipe, step: int, progress: float) -> float:
 
 
 def kl_weight(recipe: Recipe, progress: float) -> float:
-    risen = min(progress / recipe.beta_warmup, 1) if recipe.beta_warmup else 1
-    return recipe.beta * (_FIRST_BETA + (1 - _FIRST_BETA) * risen)
+    """Fu and others' annealing: the monotonic schedule is a single cycle."""
+    cycles = recipe.kl_cycles if recipe.kl_schedule == "cyclical" else 1
+    share = progress * cycles % 1 / recipe.kl_rise
+    if recipe.kl_schedule == "constant" or share >= 1 or progress >= 1:
+        return recipe.beta
+    return recipe.beta * (recipe.kl_floor + (1 - recipe.kl_floor) * _RISES[recipe.kl_shape](share))

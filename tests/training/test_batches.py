@@ -11,7 +11,7 @@ from apovae_core.text.information import token_costs
 from apovae_core.text.vocabulary import Vocabulary
 from apovae_core.training.ancestors import find_ancestors
 from apovae_core.training.batches import Batches
-from apovae_core.training.corpus import Corpus
+from apovae_core.training.corpus import Corpus, learn_vocabulary
 from apovae_core.training.recipes import resolve_recipe
 
 PLAIN = dict(batch=8, ancestors=0, descendants=0, prose=0, swaps=0)
@@ -20,9 +20,13 @@ SPECIFIC = "A tall man rides a horse."
 PAIRS = [(SPECIFIC, "A man rides a horse."), (SPECIFIC, "A man rides.")]
 
 
+def corpus_of(texts, pairs, recipe):
+    return Corpus(texts, pairs, recipe, learn_vocabulary(texts, pairs, recipe))
+
+
 @pytest.fixture(scope="module")
 def corpus(sentences):
-    return Corpus(sentences, [], resolve_recipe("tree", {}))
+    return corpus_of(sentences, [], resolve_recipe("tree", {}))
 
 
 def batches_of(corpus, seed=0, **settings):
@@ -57,14 +61,14 @@ def test_ancestors_are_cuts_and_sentences_with_only_the_same_content_words():
 
 def test_pairs_make_a_ladder_in_order_of_size_without_longer_rungs():
     pairs = [*PAIRS, (SPECIFIC, SPECIFIC), (SPECIFIC, "A tall tall man rides a horse.")]
-    corpus = Corpus([SPECIFIC, "A horse."], pairs, resolve_recipe("tree", {}))
+    corpus = corpus_of([SPECIFIC, "A horse."], pairs, resolve_recipe("tree", {}))
     assert ladders(corpus) == [["A man rides.", "A man rides a horse.", SPECIFIC], ["A horse."]]
 
 
 def test_tied_spellings_in_pairs_go_to_the_first_in_every_process():
     names = [f"name{i}" for i in range(20)]
     pairs = [(f"See {name.title()} run", f"See {name} run") for name in names]
-    corpus = Corpus(names, pairs, resolve_recipe("tree", {}))
+    corpus = corpus_of(names, pairs, resolve_recipe("tree", {}))
     assert corpus.vocabulary.words[3:] == [name.title() for name in names]
 
 
@@ -90,7 +94,7 @@ def test_a_batch_depends_only_on_the_seed_and_the_step(corpus):
 
 
 def test_plain_batches_go_through_every_sentence_evenly(sentences):
-    corpus = Corpus(sentences, [], resolve_recipe("tree", PLAIN))
+    corpus = corpus_of(sentences, [], resolve_recipe("tree", PLAIN))
     seen = Counter(examples(corpus, batches_of(corpus)))
     assert seen == {(text, text): 2 for text in sentences}
 
@@ -107,7 +111,7 @@ def test_prose_batches_have_no_source_and_their_share(corpus):
 
 @pytest.mark.parametrize(("kind", "signs"), [("ancestors", {-1, 0}), ("descendants", {1})])
 def test_ancestors_go_down_their_ladder_and_descendants_up(kind, signs):
-    corpus = Corpus([SPECIFIC, "A horse."], PAIRS, resolve_recipe("tree", {}))
+    corpus = corpus_of([SPECIFIC, "A horse."], PAIRS, resolve_recipe("tree", {}))
     rung = ladders(corpus)[0].index
     drawn = examples(corpus, batches_of(corpus, **{kind: 1}))
     assert {np.sign(rung(target) - rung(source)) for source, target in drawn} == signs

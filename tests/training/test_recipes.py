@@ -23,7 +23,8 @@ def test_settings_may_be_given_as_typed():
 
 
 def test_shares_that_add_up_to_one_are_not_refused_for_rounding():
-    assert resolve_recipe("tree", dict(ancestors=0.34, descendants=0.56, prose=0.1)).prose == 0.1
+    shares = dict(ancestors=0.34, descendants=0.56, prose=0.1, late_descendants=0, late_prose=0)
+    assert resolve_recipe("tree", shares).prose == 0.1
 
 
 @pytest.mark.parametrize(
@@ -69,9 +70,21 @@ def test_the_rate_warms_up_holds_and_cools_to_nothing():
     assert rates == pytest.approx([0.02, 1, 1, 0.5, 0])
 
 
-def test_beta_rises_over_its_warm_up():
-    recipe = resolve_recipe("apo-vae", dict(beta=2, beta_warmup=0.5))
-    assert [kl_weight(recipe, at) for at in (0, 0.25, 0.5, 1)] == pytest.approx([0.2, 1.1, 2, 2])
+@pytest.mark.parametrize(
+    ("settings", "weights"),
+    [
+        (dict(kl_schedule="constant"), [2, 2, 2, 2, 2]),
+        (dict(kl_schedule="monotonic"), [0, 0.5, 1, 2, 2]),
+        (dict(kl_schedule="monotonic", kl_floor=0.1), [0.2, 0.65, 1.1, 2, 2]),
+        (dict(kl_schedule="monotonic", kl_shape="cosine"), [0, 0.293, 1, 2, 2]),
+        (dict(kl_schedule="monotonic", kl_shape="sigmoid"), [0.005, 0.095, 1, 2, 2]),
+        (dict(kl_schedule="cyclical", kl_cycles=2), [0, 1, 2, 0, 2]),
+    ],
+)
+def test_beta_follows_its_schedule(settings, weights):
+    recipe = resolve_recipe("tree", dict(beta=2, kl_rise=0.5) | settings)
+    found = [kl_weight(recipe, at) for at in (0, 0.125, 0.25, 0.5, 1)]
+    assert found == pytest.approx(weights, abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -95,11 +95,12 @@ def test_resuming_needs_a_checkpoint(train):
         dict(texts=["A dog."]),
         dict(settings={"rate": 0.5}),
         dict(pairs=[("a b", "a")]),
+        dict(recipe="apo-vae"),
     ],
     ids=lambda change: next(iter(change)),
 )
 def test_resuming_another_run_is_refused(train, interrupted, change):
-    with pytest.raises(UserError, match="other text, settings or seed"):
+    with pytest.raises(UserError, match="trained with another"):
         train(resume=True, **change)
 
 

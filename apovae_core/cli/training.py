@@ -1,0 +1,90 @@
+"""The command that trains."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from apovae_core.cli.on_files import describe_reading
+from apovae_core.cli.options import Column, Encoding, File, Json, LabelColumn, Seed, Split
+from apovae_core.cli.output import print_rows, remark
+from apovae_core.errors import UserError
+from apovae_core.training.request import Request
+from apovae_core.training.watcher import Stopped, Watcher
+
+
+def train(
+    file: File,
+    out: Annotated[Path, Option(help="The folder for the model.")],
+    recipe: Annotated[str, Option(help="`tree`, `apo-vae` or a TOML file.")] = "tree",
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
+    ] = None,
+    start_from: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Start from a model, or from `scratch`.")
+    ] = None,
+    valid: Annotated[Path | None, Option(help="Held-out sentences.")] = None,
+    pairs: Annotated[Path | None, Option(help="Specific and more general sentences.")] = None,
+    minutes: Annotated[float | None, Option(help="Stop after so long; 5 by default.")] = None,
+    steps: Annotated[int | None, Option(help="Stop after so many steps.")] = None,
+    save_every: Annotated[int, Option(help="Steps between saves.")] = 500,
+    seed: Seed = 0,
+    threads: Annotated[int | None, Option(help="CPU threads; all cores by default.")] = None,
+    device: Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    resume: Annotated[bool, Option("--resume", help="Go on from the last save.")] = False,
+    column: Column = None,
+    label_column: LabelColumn = None,
+    encoding: Encoding = None,
+    split: Split = "lines",
+    json: Json = False,
+    ticket: Annotated[str | None, Option(hidden=True)] = None,  # marks a run of the app's
+) -> None:
+    """Train a model on a file of sentences."""
+    from apovae_core.progress import progress_bar
+    from apovae_core.runs.live import LiveWatcher
+
+    request = Request(
+        recipe,
+        _parsed(settings or []),
+        start_from,
+        minutes,
+        steps,
+        save_every,
+        seed,
+        threads,
+        device,
+    )
+    out = out.expanduser()
+    with progress_bar() as progress, suppress(Stopped):
+        watcher = Watcher(progress, remark, partial(_print_check, as_json=json))
+        if ticket:
+            watcher = LiveWatcher.after_waiting(out)
+        # Only now, so that a run takes little memory while it waits.
+        from apovae_core.sources import read_source
+        from apovae_core.text.reading import ReadOptions
+        from apovae_core.training.material import Material
+
+        options = ReadOptions(column, label_column, encoding, split)
+        reading = read_source(file, options, watcher.progress)
+        text = Material.read(reading, valid, pairs or (), options, watcher.progress)
+        watcher.preface = describe_reading(reading)
+        from apovae_core.training import run
+
+        run.train(text, out, request, resume, watcher)
+        remark(f"The model is in {out}.")
+
+
+def _parsed(settings: list[str]) -> dict[str, object]:
+    for setting in settings:
+        if "=" not in setting:
+            raise UserError(f"--set takes KEY=VALUE, not {setting!r}.")
+    return {key: value for key, _, value in (setting.partition("=") for setting in settings)}
+
+
+def _print_check(check: dict[str, float], as_json: bool) -> None:
+    if as_json:
+        print_rows([check], as_json=True)
+    else:
+        print("  ".join(f"{name} {round(value, 3):,}" for name, value in check.items()), flush=True)

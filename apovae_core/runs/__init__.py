@@ -1,0 +1,1 @@
+"""Training runs that the app starts: their folders, processes and archives."""

@@ -1,0 +1,101 @@
+"""How a model is doing in mid-training, and what should worry its trainer."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from apovae_core.evaluation.likelihood import active_units
+from apovae_core.geometry.wrapped import WrappedNormal
+from apovae_core.model.model import Model, centres
+from apovae_core.model.network import Network
+from apovae_core.model.priors import NormalPrior
+from apovae_core.text.rows import Rows
+
+Check = dict[str, float]
+
+_TOKENS_AT_ONCE = 1024
+_DECODED = 8  # sentences that would all be written alike in a collapse
+_SETTLED = 0.3  # share of the run before which every model still writes alike
+_OVERFIT_SHARE, _OVERFIT_NATS = 1.05, 0.5  # of and over the best held-out loss
+
+
+class Vitals:
+    def __init__(self, seen: Sequence[str], held_out: Sequence[str]) -> None:
+        self.seen, self.held_out = seen, held_out
+        self.seen_losses = torch.zeros(len(seen))  # nats a token, at the last check
+        self.concerns: dict[str, str] = {}  # at the last check, by kind
+        self._checks: list[Check] = []
+
+    @torch.no_grad()
+    def check(self, model: Model, step: int, loss: float, used: float) -> Check:
+        network, rows = model._network, _rows(model._network, self.seen)
+        losses = _reconstruction(network, rows)
+        self.seen_losses = losses / torch.from_numpy(rows.lengths + 1)
+        check = {"step": step, "loss": loss, "train_loss": float(losses.mean())}
+        if self.held_out:
+            rows = _rows(network, self.held_out)
+            check["valid_loss"] = float(_reconstruction(network, rows).mean())
+        z = centres(network, rows)
+        check |= _divergences(network, rows) | {"active_units": active_units(network, z)}
+        self._checks.append(check)
+        concerns = {
+            "collapse": used >= _SETTLED and _collapse(model, z, check),
+            "overfitting": _overfitting(self._checks),
+        }
+        self.concerns = {kind: concern for kind, concern in concerns.items() if concern}
+        return check
+
+
+def _rows(network: Network, texts: Sequence[str]) -> Rows:
+    return Rows(network.vocabulary.ids(text)[: network.shape.max_length] for text in texts)
+
+
+def _reconstruction(network: Network, rows: Rows) -> Tensor:
+    """Nats for each sentence, from the centre of its own posterior."""
+    losses = torch.empty(len(rows))
+    for group in rows.by_length(_TOKENS_AT_ONCE):
+        ids = torch.from_numpy(rows.padded(group))
+        losses[group] = network.decoder(ids, network.posterior(ids).distribution.centre)
+    return losses
+
+
+def _divergences(network: Network, rows: Rows) -> Check:
+    """The critic's bound, and a Monte Carlo KL where there are densities."""
+    totals: Check = {}
+    for group in rows.by_length(_TOKENS_AT_ONCE):
+        encoding, prior = network.posterior(torch.from_numpy(rows.padded(group))), network.prior
+        z = (posterior := encoding.distribution).sample()
+        each = {"kl_dual": network.critic.dual_kl(z, prior.sample_like(z), encoding.summary)}
+        if isinstance(posterior, WrappedNormal) and isinstance(prior, NormalPrior):
+            each["kl"] = posterior.log_density(z) - prior.like(z).log_density(z)
+        for name, values in each.items():
+            totals[name] = totals.get(name, 0) + float(values.sum()) / len(rows)
+    return totals
+
+
+def _collapse(model: Model, z: Tensor, check: Check) -> str:
+    probes = z[:: len(z) // _DECODED + 1]
+    if len(probes.unique(dim=0)) < 2 or len(set(model.decode(probes))) > 1:
+        return ""
+    kl = f"KL {check['kl']:.2f}" if "kl" in check else f"dual KL {check['kl_dual']:.2f}"
+    return (
+        f"Posterior collapse: different sentences all decode alike ({kl} nats, "
+        f"{check['active_units']} of {z.shape[1]} units active). "
+        "Try a monotonic or cyclical KL schedule, a smaller beta, or a longer run."
+    )
+
+
+def _overfitting(checks: list[Check]) -> str:
+    """The last two checks are both clearly worse than the best on held-out text, and only there."""
+    if "valid_loss" not in checks[-1]:
+        return ""
+    best = min(checks, key=lambda check: check["valid_loss"])
+    bar = max(best["valid_loss"] * _OVERFIT_SHARE, best["valid_loss"] + _OVERFIT_NATS)
+    if all(c["valid_loss"] > bar and c["train_loss"] < best["train_loss"] for c in checks[-2:]):
+        return (
+            f"Overfitting: the held-out loss has risen from {best['valid_loss']:.1f} at step "
+            f"{best['step']:,} to {checks[-1]['valid_loss']:.1f}, while the training loss fell. "
+            "More text or a shorter run would suit new sentences better."
+        )
+    return ""

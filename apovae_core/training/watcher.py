@@ -1,0 +1,40 @@
+"""Whoever follows a training run."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from apovae_core.progress import Progress
+
+if TYPE_CHECKING:
+    from apovae_core.model.model import Model
+    from apovae_core.training.vitals import Check, Vitals
+
+
+class Stopped(Exception):
+    """Raised by a watcher, at any call. In mid-training the run saves before it passes this on."""
+
+
+class Watcher:
+    """Hears of progress, of what the user should know, and of a check at every save."""
+
+    def __init__(
+        self, progress: Progress, remark: Callable[[str], None], report: Callable[["Check"], None]
+    ) -> None:
+        self.progress, self._remark, self._report = progress, remark, report
+        self._warned: set[str] = set()
+        self.preface: list[str] = []  # held back, since a refusal must be the one message
+
+    def began(self, notes: list[str]) -> None:
+        """Nothing about the request can be refused any more."""
+        for note in (*self.preface, *notes):
+            self._remark(note)
+
+    def wants_check(self) -> bool:
+        """Asked after every step, for checks between saves."""
+        return False
+
+    def checked(self, check: "Check", vitals: "Vitals", model: "Model") -> None:
+        self._report(check)
+        for kind in vitals.concerns.keys() - self._warned:
+            self._remark(f"Warning: {vitals.concerns[kind]}")
+            self._warned.add(kind)
