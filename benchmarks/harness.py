@@ -28,6 +28,14 @@ class Server:
     process: psutil.Process
 
 
+def peak_memory() -> int:
+    """The most bytes that this process has held."""
+    import resource  # Windows has none
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak * (1 if sys.platform == "darwin" else 1024)
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])

@@ -5,9 +5,7 @@ The sentences are spliced from the opening map's, so that no corpus is needed.
 
 import argparse
 import random
-import resource
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,7 +21,7 @@ from apovae_core.explore.opening import read_opening_map
 from apovae_core.explore.tables import map_table
 from apovae_core.explore.topics import themes
 from apovae_core.text.reading import read_file
-from harness import LAPTOP, browsing, serving, wait_for_disk
+from harness import LAPTOP, browsing, peak_memory, serving, wait_for_disk
 
 MODEL = "captions"
 SIZES = (10_000, 100_000, 1_000_000)
@@ -69,8 +67,7 @@ def file_to_map(path: Path) -> tuple[float, int]:
     model, began = apovae_core.load(MODEL), time.perf_counter()
     reading = read_file(path)
     map_table(map_sentences(model, reading.texts), reading)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.perf_counter() - began, peak * (1 if sys.platform == "darwin" else 1024)
+    return time.perf_counter() - began, peak_memory()
 
 
 def growth(folder: Path) -> None:

@@ -70,8 +70,9 @@ def train(
         reading = read_source(file, options, watcher.progress)
         text = Material.read(reading, valid, pairs or (), options, watcher.progress)
         watcher.preface = describe_reading(reading)
-        from apovae_core.training import run
+        from apovae_core.training import hardware, run
 
+        hardware.keep_freed_memory()
         run.train(text, out, request, resume, watcher)
         remark(f"The model is in {out}.")
 

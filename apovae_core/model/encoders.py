@@ -47,7 +47,7 @@ class TraceEncoder(nn.Module):
         vectors = table.vectors(ids)
         states = self._read_both_ways(self.narrow(vectors) * math.sqrt(vectors.shape[-1]), ids)
         roles = (self.role(states) * present * _ROLE_STRENGTH) @ table.roles
-        traces = table.trace(vectors, ids, table.keys[table.earlier(ids)]) + vectors * roles
+        traces = table.trace(vectors, ids, table.recent_keys(ids)[1:]).addcmul(vectors, roles)
         gist = self.gist(states.masked_fill(~present, -1).amax(1)) / 4
         return F.normalize(self.down(traces.sum(1) + gist).float(), dim=-1)
 

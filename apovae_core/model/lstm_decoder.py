@@ -9,9 +9,11 @@ from torch import Tensor, nn
 from apovae_core.geometry.spaces import Space
 from apovae_core.model.architecture import Architecture
 from apovae_core.model.decoder import Decoder, Writer, with_end
+from apovae_core.model.dropout import Dropout
 from apovae_core.model.gyroplane import Gyroplanes
 from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
-from apovae_core.text.vocabulary import END, PAD
+from apovae_core.model.word_loss import word_losses
+from apovae_core.text.vocabulary import END
 
 
 class LstmDecoder(Decoder):
@@ -22,7 +24,7 @@ class LstmDecoder(Decoder):
         nn.init.uniform_(self.embedding.weight, -0.1, 0.1)
         self.first_state = nn.Linear(shape.planes, shape.hidden)
         self.lstm = nn.LSTM(shape.width + shape.planes, shape.hidden, batch_first=True)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = Dropout(shape.dropout)
         self.out = nn.Linear(shape.hidden, words)
 
     def begin(self, z: Tensor) -> tuple[Tensor, LstmState]:
@@ -30,13 +32,17 @@ class LstmDecoder(Decoder):
         hidden = self.first_state(features)
         return features, (hidden, torch.zeros_like(hidden))
 
-    def forward(self, ids: Tensor, z: Tensor) -> Tensor:
+    def states(self, ids: Tensor, z: Tensor) -> Tensor:
+        """(batch, time + 1, hidden): what each word, and then the end, is predicted from."""
         features, (hidden, cell) = self.begin(z)
         words = self.dropout(self.embedding(F.pad(ids, (1, 0), value=END)))
         inputs = torch.cat([words, features[:, None].expand(-1, words.shape[1], -1)], -1)
-        logits = self.out(self.dropout(self.lstm(inputs, (hidden[None], cell[None]))[0]))
-        targets = with_end(ids).flatten()
-        losses = F.cross_entropy(logits.flatten(0, 1), targets, ignore_index=PAD, reduction="none")
+        states: Tensor = self.dropout(self.lstm(inputs, (hidden[None], cell[None]))[0])
+        return states
+
+    def forward(self, ids: Tensor, z: Tensor) -> Tensor:
+        states = self.states(ids, z).flatten(0, 1)
+        losses = word_losses(states, self.out.weight, self.out.bias, with_end(ids).flatten())
         return losses.view(len(ids), -1).sum(1)
 
     @cached_property

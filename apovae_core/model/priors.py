@@ -28,7 +28,7 @@ class NormalPrior(Prior):
         return WrappedNormal(self.space, origin, origin, mixing)
 
     def sample_like(self, z: Tensor) -> Tensor:
-        return self.like(z).sample()
+        return self.space.from_origin(self.scale * torch.randn_like(z))
 
 
 class ShellPrior(Prior):

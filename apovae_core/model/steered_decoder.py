@@ -6,6 +6,7 @@ An LSTM supplies the grammar, and decides from the depth how much of the residua
 """
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,9 +17,11 @@ from torch import Tensor, nn
 from apovae_core.geometry.spaces import Space, direction_of
 from apovae_core.model.architecture import Architecture
 from apovae_core.model.decoder import Decoder, Writer, with_end
+from apovae_core.model.dropout import Dropout
 from apovae_core.model.gyroplane import Gyroplanes
 from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
 from apovae_core.model.table import WordTable
+from apovae_core.model.word_loss import word_losses
 from apovae_core.text.vocabulary import END, PAD
 
 _ALWAYS_TRAINED = 600  # the commonest words
@@ -44,7 +47,7 @@ class History(NamedTuple):
 
     last: Tensor  # the last word's vector
     last_trace: Tensor
-    keys: Tensor  # of the last words, nearest first: (..., lags, width)
+    keys: Sequence[Tensor]  # of the last words, nearest first
     written: Tensor  # the sum of traces
     spent: Tensor  # the sum of costs
 
@@ -69,7 +72,7 @@ class SteeredDecoder(Decoder):
         self.register_buffer("size_marks", torch.tensor(_SIZE_MARKS), persistent=False)
         inputs = 2 * (seen + seen // 2) + shape.planes + 1 + _PEAKS + 6 + len(_SIZE_MARKS)
         self.lstm = nn.LSTM(inputs, shape.hidden, batch_first=True)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = Dropout(shape.dropout)
         self.parts = [width, 1, 1 + len(shape.chain), shape.roles]
         self.out = nn.Linear(shape.hidden, sum(self.parts))
         self.bias = nn.Parameter(counts.log() - counts.log().mean())
@@ -110,7 +113,7 @@ class SteeredDecoder(Decoder):
         seen = [
             self.see_word(history.last) * math.sqrt(residual.shape[-1]),
             self.see_residual(residual) * 4,
-            self.see_next(residual * history.keys[..., 0, :]) * 4,
+            self.see_next(residual * history.keys[0]) * 4,
         ]
         return torch.cat([*seen, point.features.expand(*left.shape[:-1], -1), *facts], -1)
 
@@ -118,10 +121,11 @@ class SteeredDecoder(Decoder):
         """A vector whose product with a word's vector is that word's logit."""
         expected, rescale, gates, roles = out.float().split(self.parts, -1)
         total = point.total * F.softplus(2 * rescale + 0.5)
-        gates = F.softplus(4 * gates + 4)
-        chained = (history.keys * (gates[..., 1:] * self.table.chain)[..., None]).sum(-2)
-        steering = (total - history.written) * (gates[..., :1] + chained)
-        query: Tensor = 6 * expected + steering + total * (roles @ self.table.roles)
+        binding, *lagged = F.softplus(4 * gates + 4).split(1, -1)
+        for keys, gate, strength in zip(history.keys, lagged, self.table.chain, strict=True):
+            binding = binding.addcmul(keys, gate * strength)
+        steering = (total - history.written) * binding
+        query: Tensor = steering.add(expected, alpha=6).addcmul(total, roles @ self.table.roles)
         return query
 
     def forward(self, ids: Tensor, z: Tensor) -> Tensor:
@@ -132,10 +136,10 @@ class SteeredDecoder(Decoder):
         targets = with_end(ids)
         words, bias = self._candidates(targets)
         query = self.query(self.out(hidden), point, history).flatten(0, 1)
-        logits = F.linear(query, self.table.vectors(words), bias)
         columns = torch.searchsorted(words, targets.flatten())
-        losses = F.cross_entropy(logits, columns, ignore_index=PAD, reduction="none")
-        return losses.view(len(ids), -1).sum(1)
+        return (
+            word_losses(query, self.table.vectors(words), bias, columns).view(len(ids), -1).sum(1)
+        )
 
     def _history(self, ids: Tensor) -> History:
         if self.training:
@@ -143,16 +147,15 @@ class SteeredDecoder(Decoder):
             wrong = ids.roll(1, 0).flip(1)
             ids = torch.where(slips & (wrong != PAD), wrong, ids)
         table, last = self.table, F.pad(ids, (1, 0), value=END)
-        keys = table.keys[table.earlier(F.pad(last, (0, 1)))].float()
-        vectors = table.vectors(last)
-        traces = table.trace(vectors, last, keys[:, :-1])
+        keys, vectors = table.recent_keys(last), table.vectors(last)
+        traces = table.trace(vectors, last, keys[1:])
         spent = table.costs[last].float().cumsum(1)[..., None]
-        return History(vectors, traces, keys[:, 1:], traces.cumsum(1), spent)
+        return History(vectors, traces, keys[:-1], traces.cumsum(1), spent)
 
     def _candidates(self, targets: Tensor) -> tuple[Tensor, Tensor]:
         """The words to score, in order, and their biases. A CPU trains on a sample of them."""
         words = torch.arange(len(self.bias), device=targets.device)
-        if not self.training or targets.is_cuda:
+        if not (self.training and targets.is_cpu):
             return words, self.bias
         certain = (words < _ALWAYS_TRAINED).index_fill(0, targets.flatten(), True)
         # In round numbers, because a CPU compiles its kernels anew for every shape.
@@ -191,7 +194,7 @@ class SteeredWriter(Writer):
         every_row = torch.arange(len(z) * rows, device=z.device)
         start = torch.full_like(every_row, END)
         nothing = torch.zeros_like(self._point.total)
-        keys = table.keys[start].float()[:, None].expand(-1, len(table.chain), -1)
+        keys = [table.keys[start].float()] * len(table.chain)
         self._history = History(nothing, nothing, keys, nothing, nothing[:, :1])
         blank = nothing.new_zeros(len(start), decoder.lstm.hidden_size)
         self._state: LstmState = (blank, blank)
@@ -214,15 +217,15 @@ class SteeredWriter(Writer):
 
     def write(self, parents: Tensor, ids: Tensor) -> None:
         table, before = self._decoder.table, self._history
-        keys, written, spent, hidden, cell = (
+        written, spent, hidden, cell, *keys = (
             part.index_select(0, parents)
-            for part in (before.keys, before.written, before.spent, *self._state)
+            for part in (before.written, before.spent, *self._state, *before.keys)
         )
         vectors, key, cost = (
             part.index_select(0, ids) for part in (self._layers.vectors, table.keys, table.costs)
         )
         trace = table.trace(vectors, ids, keys)
-        keys = torch.cat([key[:, None].float(), keys[:, :-1]], 1)
+        keys = [key.float(), *keys[:-1]]
         self._history = History(
             vectors, trace, keys, written + trace, spent + cost[:, None].float()
         )

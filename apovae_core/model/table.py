@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -22,11 +23,10 @@ class WordTable(nn.Module):
     weights: Tensor
     costs: Tensor
     keys: Tensor
-    chain: Tensor
 
     def __init__(self, vocabulary: Vocabulary, scale: DepthScale, shape: Architecture) -> None:
         super().__init__()
-        self.scale = scale
+        self.scale, self.chain = scale, shape.chain
         self.raw = nn.Parameter(torch.randn(len(vocabulary), shape.width) / math.sqrt(shape.width))
         self.roles = nn.Parameter(torch.randn(shape.roles, shape.width).sign())
         weights = torch.ones(len(vocabulary))
@@ -36,13 +36,14 @@ class WordTable(nn.Module):
             "weights": weights,
             "costs": torch.from_numpy(token_costs(vocabulary)),
             "keys": _keys(vocabulary.words, shape.width),
-            "chain": torch.tensor(shape.chain),
         }
         for name, values in fixed.items():
             self.register_buffer(name, values, persistent=False)
 
     def vectors(self, ids: Tensor) -> Tensor:
-        return F.normalize(F.embedding(ids, self.raw, sparse=True), dim=-1)
+        rows = F.embedding(ids, self.raw, sparse=ids.is_cpu)
+        # F.normalize's division has a much slower gradient.
+        return rows * torch.linalg.vector_norm(rows, dim=-1, keepdim=True).clamp_min(1e-12) ** -1
 
     @torch.no_grad()
     def nearness(self, direction: Tensor) -> Tensor:
@@ -50,15 +51,19 @@ class WordTable(nn.Module):
         lengths: Tensor = torch.linalg.vector_norm(self.raw, dim=-1)
         return F.linear(direction, self.raw) / lengths
 
-    def earlier(self, ids: Tensor) -> Tensor:
-        """For each position, the ids before it, nearest first: (batch, time, lags)."""
-        lags = len(self.chain)
-        return F.pad(ids, (lags, 0), value=END).unfold(1, lags, 1)[:, :-1].flip(-1)
+    def recent_keys(self, ids: Tensor) -> list[Tensor]:
+        """Each position's own key, then those of the words before it: (batch, time, width) each."""
+        lags, time = len(self.chain), ids.shape[1]
+        keys = self.keys[F.pad(ids, (lags, 0), value=END)].float()
+        return [keys[:, lags - lag :][:, :time] for lag in range(lags + 1)]
 
-    def trace(self, vectors: Tensor, ids: Tensor, earlier_keys: Tensor) -> Tensor:
+    def trace(self, vectors: Tensor, ids: Tensor, earlier_keys: Sequence[Tensor]) -> Tensor:
         """What a word adds to a direction: itself, and itself under the earlier words' keys."""
         weight = self.weights[ids][..., None]
-        return vectors * (weight + (weight > 0) * (earlier_keys * self.chain[:, None]).sum(-2))
+        binding = torch.add(weight, earlier_keys[0], alpha=self.chain[0])
+        for keys, strength in zip(earlier_keys[1:], self.chain[1:], strict=True):
+            binding.add_(keys, alpha=strength)
+        return vectors * binding.mul_(weight > 0)
 
     def size(self, ids: Tensor) -> Tensor:
         return self.costs[ids].sum(-1)

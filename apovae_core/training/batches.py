@@ -29,10 +29,13 @@ class Batch:
     slack: Tensor  # the size that the decoder is asked for, less the target's
 
     def to(self, device: torch.device) -> Self:
-        source = None if self.source is None else self.source.to(device)
-        return replace(
-            self, source=source, target=self.target.to(device), slack=self.slack.to(device)
-        )
+        def moved(values: Tensor) -> Tensor:
+            # From pinned memory, a copy does not wait for the GPU to finish the last step.
+            pinned = values.pin_memory() if device.type == "cuda" else values
+            return pinned.to(device, non_blocking=True)
+
+        source = None if self.source is None else moved(self.source)
+        return replace(self, source=source, target=moved(self.target), slack=moved(self.slack))
 
 
 class Batches:

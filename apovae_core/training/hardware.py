@@ -1,5 +1,7 @@
 """The device, threads, precision, memory and disk that a run uses."""
 
+import ctypes
+import platform
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +13,7 @@ import torch
 from apovae_core.errors import UserError
 
 _LEAST_MEMORY = 100 * 2**20
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 _OUT_OF_MEMORY = (
     "Training ran out of memory; the last good save, if any, is kept. "
     "Close other programs, or use a smaller batch, max_words or model."
@@ -47,6 +50,16 @@ def using_threads(count: int | None) -> Iterator[None]:
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(before)
+
+
+def keep_freed_memory() -> None:
+    """Or glibc hands each large tensor back to the system, and the next step faults it in anew.
+
+    It lasts as long as the process, so it is for a process that only trains.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for setting in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(setting, 2**30)
 
 
 def check_memory() -> None:

@@ -38,6 +38,9 @@ def take_steps(
 ) -> Iterator[Step]:
     """Trains until the budget is spent, moving `at` along and yielding after every step."""
     device = next(network.parameters()).device
+    for module in network.modules():
+        if isinstance(module, nn.Embedding):
+            module.sparse = device.type == "cpu"  # on a GPU, adding sparse rows makes the host wait
     while (progress := budget.used(at)) < 1:
         began = time.perf_counter()
         network.train()

@@ -104,7 +104,7 @@ def test_writing_word_by_word_gives_the_teacher_forced_likelihood(model):
     for word in with_end(ids).T:
         nats -= writer.logits().log_softmax(-1).gather(1, word[:, None])[:, 0] * (word != PAD)
         writer.write(torch.arange(len(z)), word)
-    assert_close(nats, decoder(ids, z), atol=1e-3, rtol=1e-4)
+    assert_close(nats, decoder(ids, z), atol=1e-3, rtol=1e-3)  # unit vectors round to 16 bits
 
 
 def test_a_writers_row_inherits_all_of_its_parents_history(model):

@@ -1,0 +1,56 @@
+"""The output layer and its cross-entropy as one operation. They are most of a step's work."""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from apovae_core.text.vocabulary import PAD
+
+_LOGITS_AT_ONCE = 2**22  # so that a chunk is still in the cache when its softmax is taken
+
+
+def word_losses(states: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
+    """-log softmax(states @ weight.T + bias) at each target, and 0 where that is padding."""
+    if states.is_cpu and torch.is_grad_enabled():
+        losses: Tensor = _WordLosses.apply(states, weight, bias, targets)
+        return losses
+    logits = F.linear(states, weight, bias)
+    return F.cross_entropy(logits, targets, ignore_index=PAD, reduction="none")
+
+
+class _WordLosses(torch.autograd.Function):
+    """Keeps one (tokens, words) matrix, in the products' precision, where autograd makes four."""
+
+    @staticmethod
+    def forward(ctx: Any, states: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
+        precision = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
+        states, weight, bias = (part.to(precision or bias.dtype) for part in (states, weight, bias))
+        errors = states.new_empty(len(states), len(weight))
+        rows = max(_LOGITS_AT_ONCE // len(weight), 1)
+        for some, out in zip(states.split(rows), errors.split(rows), strict=True):
+            torch.softmax(_linear(some, weight, bias), 1, out=out)
+        likelihoods = errors.gather(1, targets[:, None])
+        errors.scatter_(1, targets[:, None], likelihoods - 1)
+        ctx.save_for_backward(states, weight, errors, targets)
+        losses = -likelihoods[:, 0].float().clamp_min(torch.finfo().tiny).log()
+        return losses * (targets != PAD)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+        states, weight, errors, targets = ctx.saved_tensors
+        # Each token's share scales the small matrices, never the large one.
+        shares = (gradients[0] * (targets != PAD))[:, None]
+        for_weight = _linear(errors.T, (states * shares).to(errors.dtype).T)
+        for_bias = shares[:, 0].to(errors.dtype) @ errors
+        return _linear(errors, weight.T) * shares, for_weight, for_bias, None
+
+
+def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """By oneDNN on x86. For float32 PyTorch would call MKL, which is half as fast on AMD's CPUs."""
+    on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    if not (on_x86 and torch.backends.mkldnn.is_available() and x.dtype == torch.float32):
+        return F.linear(x, weight, bias)
+    y: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+    return y
