@@ -1,4 +1,4 @@
-"""Writes (specific, general) sentence pairs for `apovae train --pairs` by pruning parsed captions.
+"""Writes (specific, general) sentence pairs for `apovae train --pairs` by pruning parses.
 
     pip install spacy && python -m spacy download en_core_web_md
     python scripts/make_pairs.py train.txt --entailments snli.tsv > pairs.tsv
@@ -11,16 +11,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ancestors.captions import caption_ancestors
 from ancestors.lexicon import Usage
 from ancestors.parsing import Word, parse
-from ancestors.pruning import ancestors
+from ancestors.prose import prose_ancestors
 
 
-def pruned_pairs(captions: list[str], parses: list[list[Word]]) -> Iterator[tuple[str, str]]:
-    usage = Usage(parses)
-    for caption, words in zip(captions, parses, strict=True):
+def pruned_pairs(
+    sentences: list[str], parses: list[list[Word]], is_prose: bool
+) -> Iterator[tuple[str, str]]:
+    usage, ancestors = Usage(parses, is_prose), prose_ancestors if is_prose else caption_ancestors
+    for sentence, words in zip(sentences, parses, strict=True):
         for ancestor in ancestors(words, usage):
-            yield caption, ancestor
+            yield sentence, ancestor
 
 
 def entailed_pairs(path: Path) -> Iterator[tuple[str, str]]:
@@ -31,12 +34,14 @@ def entailed_pairs(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Prune captions into more general sentences.")
-    parser.add_argument("captions", type=Path, help="lower-cased and tokenised, one a line")
+    parser = argparse.ArgumentParser(description="Prune sentences into more general ones.")
+    parser.add_argument("sentences", type=Path, help="tokenised, one a line")
+    parser.add_argument("--prose", action="store_true", help="they are not all captions")
     parser.add_argument("--entailments", type=Path, help="premise, hypothesis and label, with tabs")
     arguments = parser.parse_args()
-    captions = arguments.captions.read_text(encoding="utf-8").splitlines()
-    pairs = [("premise", "hypothesis"), *pruned_pairs(captions, list(parse(captions)))]
+    sentences = arguments.sentences.read_text(encoding="utf-8").splitlines()
+    pairs = [("premise", "hypothesis")]
+    pairs += pruned_pairs(sentences, list(parse(sentences)), arguments.prose)
     if arguments.entailments:
         pairs += entailed_pairs(arguments.entailments)
     sys.stdout.buffer.writelines(f"{specific}\t{general}\n".encode() for specific, general in pairs)

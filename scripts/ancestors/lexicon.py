@@ -67,6 +67,14 @@ INCOMPLETE_VERBS = _words("""
     reach reaches reaching gaze gazes gazing stare stares staring peer peers peering step steps
     stepping live lives living begin begins beginning like likes
 """)
+INTENSIFIERS = _words("""
+    very really pretty quite extremely super absolutely incredibly totally fairly rather always
+""")
+FEELINGS = _words("""
+    happy sorry glad sure good great nice hard easy difficult possible important ready impressed
+    disappointed pleased satisfied surprised afraid busy perfect
+""")
+REPORTING_VERBS = _words("say says said know knows knew hear heard notice noticed learn learned")
 TWO_PLACE_VERBS = _words("put puts putting place places placing keep keeps keeping spend spends")
 LOCATIVES = _words("in on at through across along down up around inside near into")
 RELATIONS = _words("""
@@ -78,7 +86,8 @@ RELATIONS = _words("""
 class Usage:
     """How the corpus uses each word."""
 
-    def __init__(self, sentences: Iterable[list[Word]]) -> None:
+    def __init__(self, sentences: Iterable[list[Word]], is_prose: bool = False) -> None:
+        self.is_prose = is_prose  # rather than captions alone
         self._counts: Counter[tuple[str, str]] = Counter()
         for words in sentences:
             self._counts[words[-2].text, "last"] += 1
@@ -109,7 +118,7 @@ class Usage:
         if verb.text in INCOMPLETE_VERBS or verb.tag in ("VBN", "VB"):
             return False
         often_last = self._share(verb, "last", "any") > 0.06
-        return often_last or self._share(verb, "with object", "verb") < 0.3
+        return often_last or (not self.is_prose and self._share(verb, "with object", "verb") < 0.3)
 
 
 def _facts(word: Word) -> list[str]:

@@ -1,4 +1,4 @@
-"""Dependency parses of lower-cased, tokenised captions."""
+"""Dependency parses of tokenised sentences, in lower case."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -41,9 +41,9 @@ def parse(lines: Iterable[str]) -> Iterator[list[Word]]:
     parser = spacy.load(PARSER, exclude=["ner", "lemmatizer"])
 
     def as_one_sentence(line: str) -> Doc:
-        # The parser expects a capital and a full stop.
-        first, *rest = line.removesuffix(" .").split()
-        words = [first.capitalize(), *rest, "."]
+        # The parser expects a capital and a closing mark.
+        first, *rest = line.split()
+        words = [first.capitalize(), *rest, *["."] * (rest[-1:] not in (["."], ["?"], ["!"]))]
         return Doc(parser.vocab, words=words, sent_starts=[True] + [False] * (len(words) - 1))
 
     for doc in parser.pipe(map(as_one_sentence, lines), batch_size=256):

@@ -2,9 +2,10 @@
 
 import pytest
 
+from ancestors.captions import caption_ancestors
 from ancestors.lexicon import Usage
 from ancestors.parsing import link
-from ancestors.pruning import ancestors
+from ancestors.prose import prose_ancestors
 
 
 def parsed(parse):
@@ -19,7 +20,7 @@ RIDING = """
 
 
 def pruned(parse):
-    return ancestors(parsed(parse), Usage([parsed(parse)]))
+    return caption_ancestors(parsed(parse), Usage([parsed(parse)]))
 
 
 def test_link_builds_the_tree():
@@ -109,3 +110,27 @@ def test_a_caption_with_no_verb_is_pruned_as_a_noun_phrase():
 )
 def test_a_parse_that_could_give_a_false_sentence_gives_none(parse):
     assert pruned(parse) == []
+
+
+def pruned_as_prose(parse):
+    return prose_ancestors(parsed(parse), Usage([parsed(parse)], is_prose=True))
+
+
+def test_prose_grows_from_a_pronoun():
+    assert pruned_as_prose("""
+        the/DT/det/2 thick/JJ/amod/2 soup/NN/nsubj/3 was/VBD/ROOT/3 very/RB/advmod/5
+        good/JJ/acomp/3 ././punct/3
+    """) == ["it was good .", "the soup was good .", "the thick soup was good ."]
+
+
+def test_a_caption_among_prose_is_pruned_as_one():
+    assert pruned_as_prose(RIDING)[:2] == ["there is someone .", "there is a man ."]
+
+
+def test_a_question_keeps_its_question_word():
+    parse = """
+        what/WDT/det/1 day/NN/npadvmod/4 do/VBP/aux/4 you/PRP/nsubj/4 want/VB/ROOT/4 the/DT/det/6
+        room/NN/dobj/4 ?/./punct/4
+    """
+    assert "do you want the room ?" in pruned_as_prose(parse.replace("what/WDT", "that/DT"))
+    assert not [rung for rung in pruned_as_prose(parse) if not rung.startswith("what")]
