@@ -1,6 +1,7 @@
 """What a map's sentences are about, and names for its wedges."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from apovae_core.text.content import content_words
 from apovae_core.text.tokens import UNKNOWN
 
+_NO_TOPIC = re.compile(rf"{UNKNOWN}|\b\w+n['’]t\b|['’](?:ve|ll)\b", re.IGNORECASE)
 _WORDS_IN_NAME = 2
 _THEMES = 12
 _COMMONEST_THEME_WORD = 0.12  # as a share of the sentences
@@ -58,7 +60,7 @@ def name_topics(texts: Sequence[str], bounds: Sequence[int]) -> list[Topic]:
 
 
 def _topic_words(text: str) -> set[str]:
-    return content_words(text.replace(UNKNOWN, " "))
+    return content_words(_NO_TOPIC.sub(" ", text))
 
 
 def _name(ranked: list[str], taken: set[str]) -> str:

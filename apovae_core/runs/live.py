@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _TICK = 0.5  # seconds between reports
 _LEAST_PAUSE = 2.0  # seconds between checks
-_PAUSE_FOR_A_CHECK = 6  # times as long as the last one took
+_PAUSE_FOR_A_CHECK = 5  # times as long as the last one took
 _PAUSE_SHARE = 0.02  # of the time so far
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 

@@ -67,7 +67,9 @@ class Vocabulary(BaseModel):
             if len(counts) < max_size + len(_RESERVED) or word.lower() in counts:
                 counts[word.lower()] += count
         known = [word for word, _ in counts.most_common() if word not in _RESERVED]
-        spellings = {word.lower(): word for word in (*older.words, *self.words)}
+        # A text without capitals says nothing of how "I" or "London" is written.
+        own = self.words if any(word != word.lower() for word in self.words) else ()
+        spellings = {word.lower(): word for word in (*self.words, *older.words, *own)}
         return type(self)(
             tokeniser=self.tokeniser,
             words=[*_RESERVED, *map(spellings.__getitem__, known)],

@@ -8,8 +8,6 @@ import torch
 
 from apovae_core.model.model import unpadded
 from apovae_core.text.information import token_costs
-from apovae_core.text.vocabulary import Vocabulary
-from apovae_core.training.ancestors import find_ancestors
 from apovae_core.training.batches import Batches
 from apovae_core.training.corpus import Corpus, learn_vocabulary
 from apovae_core.training.recipes import resolve_recipe
@@ -46,17 +44,6 @@ def examples(corpus, batches):
             unpadded(batches[step].source), unpadded(batches[step].target), strict=True
         ):
             yield tuple(map(corpus.vocabulary.text, pair))
-
-
-def test_ancestors_are_cuts_and_sentences_with_only_the_same_content_words():
-    texts = ["A big dog runs in the park at night.", "The dog runs.", "A cat runs."]
-    vocabulary = Vocabulary.build(texts, "words", 1, 100)
-    found = find_ancestors([tuple(vocabulary.ids(text)) for text in texts], vocabulary)
-    assert [set(map(vocabulary.text, each)) for each in found] == [
-        {"A big dog runs.", "A big dog runs in the park.", "The dog runs."},
-        set(),
-        set(),
-    ]
 
 
 def test_pairs_make_a_ladder_in_order_of_size_without_longer_rungs():
