@@ -1,17 +1,38 @@
 """Choosing a model, and whose sentences are on its map."""
 
+from functools import partial
+
 import streamlit as st
 
 from apovae.app.library import DEFAULT_MODEL, opening_map
 from apovae.app.messages import showing_progress
 from apovae.app.sitemap import page
 from apovae.app.viewer import Sheet, viewer
-from apovae_core.catalog import SENTENCES_FILE, named_models
+from apovae_core.catalog import GENERAL_MODEL, SENTENCES_FILE, named_models
 from apovae_core.explore.atlas import Atlas, map_sentences
+from apovae_core.explore.coverage import surprisal
 from apovae_core.sources import listed
 from apovae_core.text.reading import ReadOptions, read_file
 
 TRAINED, SAMPLES, OWN = "Training text", "Samples", "Your text"
+
+
+def prefer_general() -> None:
+    """For a viewer's own text, unless they have chosen a model."""
+    viewer()
+    if not st.session_state.get("chose_model"):
+        st.session_state.model = GENERAL_MODEL
+
+
+def suit_model_to(typed: str) -> None:
+    """Likewise for a typed sentence, unless its words are more at home in the default model."""
+    viewer()
+    state = st.session_state
+    if typed and not state.get("chose_model") and state.get("model") != GENERAL_MODEL:
+        general, usual = (load_model(name).model for name in (GENERAL_MODEL, DEFAULT_MODEL))
+        if surprisal(general, typed) < surprisal(usual, typed):
+            state.model = GENERAL_MODEL
+            st.toast(f"Now using **{GENERAL_MODEL}**, the model that knows these words better.")
 
 
 def pick_model() -> str:
@@ -24,6 +45,7 @@ def pick_model() -> str:
         "Model",
         names,
         key="model",
+        on_change=partial(st.session_state.update, chose_model=True),
         persist_state="session",
         label_visibility="collapsed",
         icon=":material/network_node:",
@@ -53,7 +75,7 @@ def pick_source(model: str) -> str:
 
 
 def open_model(name: str) -> None:
-    st.session_state.update(model=name, source=None)
+    st.session_state.update(model=name, chose_model=True, source=None)
     st.switch_page(page("explore"))
 
 

@@ -15,6 +15,7 @@ _MARGIN = dict(l=0, r=0, t=0, b=0)
 def curves(status: Status, names: dict[str, str], height: int, unit: str) -> go.Figure:
     """`names` gives a legend's label to each key of the checks that is wanted."""
     checks = pd.DataFrame(status.checks)
+    last_step = max(checks["step"].max(), 10)  # or its ticks would be fractions
     lines = [
         go.Scatter(
             x=checks["step"],
@@ -33,7 +34,7 @@ def curves(status: Status, names: dict[str, str], height: int, unit: str) -> go.
         showlegend=True,
         hovermode="x unified",
         legend=dict(orientation="h", x=0, y=1, yanchor="bottom"),
-        xaxis=dict(fixedrange=True, rangemode="tozero", tickprefix="step ", nticks=4),
+        xaxis=dict(fixedrange=True, range=[0, 1.03 * last_step], tickprefix="step ", nticks=4),
         yaxis=dict(fixedrange=True, rangemode="tozero", title=unit, hoverformat=".2f"),
     )
 

@@ -38,13 +38,17 @@ def offer_training() -> None:
     typed = st.text_input(
         "Name", placeholder=suggested, max_chars=shelf.LONGEST_NAME, key=f"name/{suggested}"
     )
-    name, request = typed.strip() or suggested, _choose_request()
-    st.caption(
+    recipe = st.radio("Recipe", RECIPES, captions=[_RECIPES[name] for name in RECIPES])
+    minutes = st.select_slider("Time", _MINUTES, format_func=_duration)
+    pressed = st.button("Train", type="primary", width="stretch", disabled=text is None)
+    under_button = st.container()
+    name, request = typed.strip() or suggested, _choose_request(recipe, minutes)
+    under_button.caption(
         f"It will run on {describe_device(choose_device(request.device))}, and go on if you close "
         "this tab. Your sentences are saved with the model, where every user of this app sees them."
     )
-    if st.button("Train", type="primary", width="stretch", disabled=text is None) and text:
-        with reporting_mistakes(), st.spinner("Starting…"):
+    if pressed and text:
+        with under_button, reporting_mistakes(), st.spinner("Starting…"):
             given = text.reading if isinstance(text, Document) else text
             st.session_state[CHOSEN] = launch.start(name, request, given, str(source)).name
     if text:
@@ -93,9 +97,7 @@ def _describe(document: Document) -> None:
         st.info("That is little to learn from. A few thousand sentences give a far better model.")
 
 
-def _choose_request() -> Request:
-    recipe = st.radio("Recipe", RECIPES, captions=[_RECIPES[name] for name in RECIPES])
-    minutes = st.select_slider("Time", _MINUTES, format_func=_duration)
+def _choose_request(recipe: str, minutes: int) -> Request:
     with st.expander("Advanced settings"):
         parent = st.selectbox(
             "Start from",

@@ -98,6 +98,7 @@ def viewer() -> Viewer:
         st.session_state.viewer = Viewer()
         given = st.query_params
         st.session_state.update({name: given[name] for name in _FROM_ADDRESS if name in given})
+        st.session_state.chose_model = "model" in given
         st.session_state.pins = "\n".join(given.get_all("pin"))
     found: Viewer = st.session_state.viewer
     return found

@@ -7,11 +7,12 @@ import streamlit as st
 from apovae.app.controls import choose_scene, offer_export
 from apovae.app.explorer import current_point, place_sentence, show_explorer
 from apovae.app.messages import reporting_mistakes
-from apovae.app.pickers import load_sheet, pick_model, pick_source
+from apovae.app.pickers import load_sheet, pick_model, pick_source, suit_model_to
 from apovae.app.rows import MEANING, WORDS, chosen_dot, find, show_found, show_relatives
 
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
+    suit_model_to(st.session_state.get("sentence", ""))
     model = pick_model()
     source = pick_source(model)
     sentence = st.text_input(

@@ -6,7 +6,7 @@ import streamlit as st
 from torch import Tensor
 
 from apovae.app.messages import plain, reporting_mistakes
-from apovae.app.pickers import load_model, pick_model
+from apovae.app.pickers import load_model, pick_model, suit_model_to
 from apovae.app.plane import show_plane
 from apovae.app.sitemap import page
 from apovae.app.viewer import viewer
@@ -38,11 +38,13 @@ def located(model: Model, label: str, text: str) -> Tensor:
 
 def choose_at_random() -> None:
     texts = load_model(st.session_state.model).texts
-    st.session_state.update(a=random.choice(texts), b=random.choice(texts))
+    st.session_state.update(a=random.choice(texts), b=random.choice(texts), chose_model=True)
 
 
 viewer()
 with st.container(horizontal=True, vertical_alignment="bottom"):
+    for key in ("a", "b"):
+        suit_model_to(st.session_state.get(key, ""))
     name = pick_model()
     first, second = sentence_box("From A", "a"), sentence_box("To B", "b")
     steps = st.number_input("Steps", 3, 25, 9, key="steps", persist_state="session", width=130)

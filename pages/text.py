@@ -4,7 +4,7 @@ import streamlit as st
 
 from apovae.app.intake import read_upload, show_reading, take_upload
 from apovae.app.messages import plain, reporting_mistakes
-from apovae.app.pickers import OWN, load_model, load_sheet, pick_model
+from apovae.app.pickers import OWN, load_model, load_sheet, pick_model, prefer_general
 from apovae.app.sitemap import page
 from apovae.app.viewer import Document, viewer
 from apovae_core.explore.coverage import POOR, coverage
@@ -48,6 +48,7 @@ if document := viewer().document:
     with right:
         show_reading(document)
     with left.container(border=True):
+        prefer_general()
         name = pick_model()
         show_coverage(name, document)
         with st.container(horizontal=True):

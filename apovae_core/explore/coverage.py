@@ -1,5 +1,6 @@
 """How well a model's vocabulary and length limit suit some text."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 
 from apovae_core.model.model import Model
 from apovae_core.text import tokens
+from apovae_core.text.vocabulary import UNK
 
 POOR = 0.85  # below this share of known words, most sentences lose one that matters
 _MOST_SENTENCES = 30_000
@@ -36,3 +38,11 @@ def coverage(model: Model, texts: Sequence[str]) -> Coverage:
         cut=round(cut * len(texts) / len(sample)),
         estimated=len(sample) < len(texts),
     )
+
+
+def surprisal(model: Model, text: str) -> float:
+    """Nats, by the frequencies of words in the model's corpus. An unknown word is the rarest."""
+    vocabulary = model._network.vocabulary
+    total = sum(vocabulary.counts)
+    counts = (1 if word == UNK else vocabulary.counts[word] for word in vocabulary.ids(text))
+    return sum(math.log(total / count) for count in counts)

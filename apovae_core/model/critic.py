@@ -32,7 +32,7 @@ class Critic(nn.Module):
 
     def dual_kl(self, posterior: Tensor, prior: Tensor, summary: Tensor) -> Tensor:
         """Equation 9 for each pair of draws, with the +1 that it lacks. Its mean is at most KL."""
-        on_posterior, on_prior = self.forward(torch.stack([posterior, prior]), summary)
+        on_posterior, on_prior = self.forward(torch.stack([posterior, prior]), summary).unbind()
         # Past the limit exp goes on as a line: it cannot overflow, and still pulls ν back.
         excess = (on_prior - _LARGEST_EXPONENT).relu()
         return on_posterior - (on_prior - excess).exp() * (1 + excess) + 1

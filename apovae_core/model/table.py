@@ -43,7 +43,8 @@ class WordTable(nn.Module):
     def vectors(self, ids: Tensor) -> Tensor:
         rows = F.embedding(ids, self.raw, sparse=ids.is_cpu)
         # F.normalize's division has a much slower gradient.
-        return rows * torch.linalg.vector_norm(rows, dim=-1, keepdim=True).clamp_min(1e-12) ** -1
+        lengths: Tensor = torch.linalg.vector_norm(rows, dim=-1, keepdim=True)
+        return rows * lengths.clamp_min(1e-12).reciprocal()
 
     @torch.no_grad()
     def nearness(self, direction: Tensor) -> Tensor:

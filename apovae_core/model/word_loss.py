@@ -14,7 +14,7 @@ _LOGITS_AT_ONCE = 2**22  # so that a chunk is still in the cache when its softma
 def word_losses(states: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
     """-log softmax(states @ weight.T + bias) at each target, and 0 where that is padding."""
     if states.is_cpu and torch.is_grad_enabled():
-        losses: Tensor = _WordLosses.apply(states, weight, bias, targets)
+        losses: Tensor = _WordLosses.apply(states, weight, bias, targets)  # type: ignore[no-untyped-call]
         return losses
     logits = F.linear(states, weight, bias)
     return F.cross_entropy(logits, targets, ignore_index=PAD, reduction="none")

@@ -1,5 +1,6 @@
 """Starting and stopping `apovae train`, in processes that outlive the app."""
 
+import os
 import secrets
 import subprocess
 import sys
@@ -84,6 +85,8 @@ def _spawn(folder: RunFolder, order: Order) -> int:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
+            # Threads that spin while they wait are much slower beside a busy browser.
+            env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
             # Apart from the app's terminal, whose Ctrl+C would end it too.
             start_new_session=True,
             creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _TICK = 0.5  # seconds between reports
 _LEAST_PAUSE = 2.0  # seconds between checks
-_PAUSE_FOR_A_CHECK = 5  # times as long as the last one took
+_PAUSE_FOR_A_CHECK = 5  # times as long as one takes
 _PAUSE_SHARE = 0.02  # of the time so far
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
 
@@ -27,6 +27,7 @@ class LiveWatcher(Watcher):
         self._folder, self._status = folder, folder.status()
         self._born = time.monotonic()
         self._shown_at = self._check_due = self._stepped_at = 0.0
+        self._took = _TICK  # seconds for a check
         self._task_began = self._born, 0.0  # when, and with how much done
 
     @classmethod
@@ -57,8 +58,10 @@ class LiveWatcher(Watcher):
         status.dots = forming_disk(model, vitals.seen, vitals.seen_losses, status.dots)
         self._folder.write_status(status)
         now = time.monotonic()
-        took, so_far = now - self._stepped_at, now - self._born
-        self._check_due = now + max(_LEAST_PAUSE, _PAUSE_FOR_A_CHECK * took, _PAUSE_SHARE * so_far)
+        # It may only double, because the first check also imports libraries.
+        self._took = min(now - self._stepped_at, 2 * self._took)
+        pauses = _LEAST_PAUSE, _PAUSE_FOR_A_CHECK * self._took, _PAUSE_SHARE * (now - self._born)
+        self._check_due = now + max(pauses)
 
     def _show_progress(self, task: str, done: float) -> None:
         status = self._status

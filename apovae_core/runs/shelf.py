@@ -18,7 +18,7 @@ from apovae_core.training.request import SCRATCH
 
 LONGEST_NAME = 60
 _NAME = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*")
-_KEPT_FOR_SHIPPING = ("general", "ptb", "reviews", "dailydialog")  # one would hide the user's
+_KEPT_FOR_SHIPPING = ("ptb", "reviews", "dailydialog")  # one would hide the user's
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from apovae_core.catalog import find_model, shipped_models
+from apovae_core.catalog import GENERAL_MODEL, find_model, shipped_models
 from apovae_core.model.manifest import Manifest, read_manifest
 from apovae_core.model.network import Network
 from apovae_core.model.storage import read_network
@@ -14,8 +14,6 @@ from apovae_core.text.reading.table import spread
 from apovae_core.text.vocabulary import Vocabulary
 from apovae_core.training.recipes import Recipe, resolve_recipe
 from apovae_core.training.request import SCRATCH, Request
-
-DEFAULT_PARENT = "captions"
 
 _SHAPE = """
     curvature latent posterior decoder width encoder_hidden hidden planes critic_hidden
@@ -64,7 +62,7 @@ def choose_start(request: Request, texts: Sequence[str]) -> Start:
     scratch, asked = resolve_recipe(request.recipe, request.settings), request.start_from
     if asked == SCRATCH or (asked is None and scratch.name != "tree"):
         return Start(scratch)
-    folder = shipped_models().get(DEFAULT_PARENT) if asked is None else find_model(asked)
+    folder = shipped_models().get(GENERAL_MODEL) if asked is None else find_model(asked)
     if folder is None:
         return Start(scratch)
     parent = read_manifest(folder)

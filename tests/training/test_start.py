@@ -3,17 +3,18 @@
 import pytest
 
 import apovae_core
+from apovae_core.catalog import GENERAL_MODEL
 from apovae_core.model.manifest import read_manifest
 from apovae_core.text.vocabulary import Vocabulary
 from apovae_core.training.request import Request
-from apovae_core.training.start import DEFAULT_PARENT, choose_start
+from apovae_core.training.start import choose_start
 
 ENGLISH = ["The kettle is on the stove.", "We have no milk."]
 
 
 def test_english_text_starts_from_the_shipped_parent():
     start = choose_start(Request(), ENGLISH)
-    assert start.parent.name == DEFAULT_PARENT
+    assert start.parent.name == GENERAL_MODEL
     assert start.recipe.width == read_manifest(start.parent).architecture.width
 
 
@@ -23,7 +24,7 @@ def test_english_text_starts_from_the_shipped_parent():
         (Request(), ["Der Kessel steht auf dem Herd.", "Wir haben keine Milch."], "as English"),
         (Request(settings={"latent": 2}), ENGLISH, "latent differs"),
         (Request(settings={"curvature": 0}), ENGLISH, "curvature differs"),
-        (Request("apo-vae", start_from=DEFAULT_PARENT), ENGLISH, "only models of the tree recipe"),
+        (Request("apo-vae", start_from=GENERAL_MODEL), ENGLISH, "only models of the tree recipe"),
     ],
 )
 def test_a_parent_that_does_not_suit_is_passed_over_with_the_reason(request_, texts, reason):
