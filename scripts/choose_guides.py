@@ -23,14 +23,20 @@ from apovae_core.geometry.spaces import direction_of
 from apovae_core.text.content import content_words, words
 
 STOPS = 27
+QUICK_RADII = torch.arange(4, 10).double() / 10
 FLAW_COST, TWIN_COST, TOPIC_GAIN = 0.1, 0.3, 0.6
 
 
 def flaws(atlas: Atlas, text: str) -> int:
-    """How often a ray stands still, shrinks, breaks off, or drops or invents a word."""
+    """How often a ray stands still, shrinks, breaks off, drops or invents a word, or strays."""
     model = atlas.model
-    depths = torch.linspace(0.3, atlas.disk.reach, STOPS)
-    ray = model.decode(model._network.space.point(direction_of(model.encode([text])), depths))
+    direction, depths = (
+        direction_of(model.encode([text])),
+        torch.linspace(0.3, atlas.disk.reach, STOPS),
+    )
+    ray = model.decode(model._network.space.point(direction, depths))
+    # A quick drag skips rungs, and those that it does show must still belong together.
+    quick = model.decode(direction * QUICK_RADII[:, None] / math.sqrt(model.curvature))
     rungs = list(dict.fromkeys(ray))
     return (
         3 * (text not in ray)
@@ -39,6 +45,7 @@ def flaws(atlas: Atlas, text: str) -> int:
         + sum(len(content_words(a) - content_words(b)) for a, b in pairwise(ray[1:]))
         + sum(len(content_words(rung) - content_words(text) - {"people"}) for rung in rungs)
         + sum(3 * is_broken(rung) for rung in rungs)
+        + sum(20 * content_words(a).isdisjoint(content_words(b)) for a, b in pairwise(quick))
     )
 
 
