@@ -25,7 +25,7 @@ _RECIPES = {
     "apo-vae": "The paper's. It needs far longer, and its rays show no steady hierarchy.",
 }
 _MINUTES = (1, 2, 5, 10, 20, 30, 60, 120, 240, 480)
-_WATCHED = {"hold_out": 200, "map_size": 200}  # enough for a curve; a small map is soon made
+_WATCHED = {"hold_out": 200}  # enough for a curve
 _STEPS_BETWEEN_SAVES = 200
 _FEW_SENTENCES = 300
 

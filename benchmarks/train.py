@@ -9,13 +9,14 @@ import argparse
 import random
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import count
+from multiprocessing import get_context
 
 import numpy as np
 import torch
 import torch.nn.functional as F
-from loky import ProcessPoolExecutor
 from torch import Tensor, nn
 
 from apovae_core.model.decoder import with_end
@@ -145,7 +146,7 @@ def run(loop: str, texts: Sequence[str], valid: Sequence[str], steps: int, goal:
 
 def compare_loops(texts: Sequence[str], valid: Sequence[str], steps: int) -> None:
     def measure(loop: str, steps: int, goal: float) -> Result:
-        with ProcessPoolExecutor(1) as fresh:
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             result: Result = fresh.submit(run, loop, texts, valid, steps, goal).result()
         print(
             f"{loop:<9}{result.tokens / result.seconds:7,.0f} tokens/s, loss {result.loss:.3f} at "

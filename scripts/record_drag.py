@@ -9,7 +9,7 @@ from playwright.sync_api import Page, expect
 from harness import browsing, on_disk, serving, wait_for_disk
 
 OUT = Path(__file__).parents[1] / "docs" / "drag.gif"
-ANGLES = (0.75, 3.9)
+ANGLES = (2.05, 3.9)
 STOPS, FARTHEST = 32, 0.89
 STOP_MS, REST_MS = 150, 2200
 POINTER = """

@@ -42,15 +42,22 @@ class _WordLosses(torch.autograd.Function):
         states, weight, errors, targets = ctx.saved_tensors
         # Each token's share scales the small matrices, never the large one.
         shares = (gradients[0] * (targets != PAD))[:, None]
-        for_weight = _linear(errors.T, (states * shares).to(errors.dtype).T)
+        scaled = (states * shares).to(errors.dtype)
+        # oneDNN would copy a transposed first argument, so there the large matrix comes second.
+        by_onednn = _suits_onednn(errors)
+        for_weight = _linear(scaled.T, errors.T).T if by_onednn else errors.T @ scaled
         for_bias = shares[:, 0].to(errors.dtype) @ errors
         return _linear(errors, weight.T) * shares, for_weight, for_bias, None
 
 
-def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """By oneDNN on x86. For float32 PyTorch would call MKL, which is half as fast on AMD's CPUs."""
+def _suits_onednn(x: Tensor) -> bool:
+    """For float32 on x86 PyTorch would call MKL, which is half as fast on AMD's CPUs."""
     on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    if not (on_x86 and torch.backends.mkldnn.is_available() and x.dtype == torch.float32):
+    return on_x86 and torch.backends.mkldnn.is_available() and x.dtype == torch.float32
+
+
+def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    if not _suits_onednn(x):
         return F.linear(x, weight, bias)
     y: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
     return y

@@ -15,6 +15,8 @@ _PHRASE_OPENERS = """
 """.split()
 _DETERMINERS = "a an the his her its their our my your this these some several two three".split()
 _UNCLOSING = "said says say including based according like compared not n't".split()
+_RELATIONS = "on with for from by of into about against without through under behind".split()
+_SAYING = "said says".split()
 _GRADING = "very more most less least so too".split()
 _VERBS_BY_PRONOUN = {
     "it": "is was has will would can could may might should must had did does said says".split(),
@@ -32,14 +34,16 @@ def find_ancestors(sentences: list[Sentence], vocabulary: Vocabulary) -> list[se
 
 
 class _Pruner:
-    """Takes a sentence apart from its end: a phrase's modifiers, the phrase, last the subject."""
+    """Takes a sentence apart from its end: a phrase's modifiers, its noun, then all of it."""
 
     def __init__(self, sentences: list[Sentence], vocabulary: Vocabulary) -> None:
         self._words, self._light = vocabulary.words, {END, *vocabulary.function_words}
         self._openers = _ids(_PHRASE_OPENERS, vocabulary) & self._light
         self._determiners = _ids(_DETERMINERS, vocabulary)
         self._articles = vocabulary.ids("a an")
-        self._modifiers = self._find_modifiers(sentences)
+        self._modifiers, self._verbs = self._sort_words(sentences)
+        self._something = _ids(["something"], vocabulary)
+        self._relations, self._saying = _ids(_RELATIONS, vocabulary), _ids(_SAYING, vocabulary)
         self._unclosing = self._light | self._modifiers | _ids(_UNCLOSING, vocabulary)
         self._before_modifiers = (self._light | self._modifiers) - _ids(_GRADING, vocabulary)
         self._pronouns = {
@@ -49,23 +53,28 @@ class _Pruner:
             for verb in _ids(verbs, vocabulary)
         }
 
-    def _find_modifiers(self, sentences: list[Sentence]) -> set[int]:
-        """Words that seldom end a noun phrase: "the red" goes on, and "the ball" need not."""
-        uses, leading = Counter[int](), Counter[int]()
+    def _sort_words(self, sentences: list[Sentence]) -> tuple[set[int], set[int]]:
+        """Modifiers go on after a determiner, as in "the red". Verbs come before one, not after."""
+        after, leading, before = Counter[int](), Counter[int](), Counter[int]()
         for sentence in sentences:
-            for before, word, after in zip(
-                sentence, sentence[1:], (*sentence[2:], END), strict=False
-            ):
-                if before in self._determiners and word not in self._light:
-                    uses[word] += 1
-                    leading[word] += after not in self._light
-        return {word for word, n in uses.items() if leading[word] >= _LEAST_LEADING * (n + 0.5)}
+            neighbours = zip((END, *sentence), sentence, (*sentence[1:], END), strict=False)
+            for left, word, right in (each for each in neighbours if each[1] not in self._light):
+                after[word] += left in self._determiners
+                leading[word] += left in self._determiners and right not in self._light
+                before[word] += right in self._determiners
+        return (
+            {word for word, n in after.items() if leading[word] >= _LEAST_LEADING * (n + 0.5)},
+            {word for word, n in before.items() if n > 2 * after[word] and word != UNK},
+        )
 
     def prunings(self, sentence: Sentence) -> Iterator[Sentence]:
         last = sentence[-1]
         is_closed = len(sentence) > 1 and last > END and not self._words[last][-1].isalnum()
         words, closing = list(sentence[: len(sentence) - is_closed]), sentence[-1:] * is_closed
         for at in reversed(range(len(words) - 1)):
+            if self._something and self._takes_something(words, at):
+                words[at + 1 :] = self._something
+                yield (*words, *closing)
             if at >= _SHORTEST_CUT and words[at] in self._openers:
                 if words[at - 1] not in self._unclosing:
                     del words[at:]
@@ -76,6 +85,14 @@ class _Pruner:
                 yield (*words, *closing)
         if vaguer := self._with_pronoun(words):
             yield (*vaguer, *closing)
+
+    def _takes_something(self, words: list[int], at: int) -> bool:
+        """After a preposition, a verb with an object, or a verb of saying."""
+        if not 0 < at < len(words) - 1:
+            return False
+        has_object = words[at] in self._verbs and words[at + 1] in self._determiners
+        relates = words[at] in self._relations and at >= _SHORTEST_CUT
+        return has_object or relates or words[at] in self._saying
 
     def _with_pronoun(self, words: list[int]) -> list[int]:
         """In place of an opening noun phrase, where the verb after it shows which one fits."""

@@ -58,8 +58,9 @@ def keep_freed_memory() -> None:
     It lasts as long as the process, so it is for a process that only trains.
     """
     if platform.libc_ver()[0] == "glibc":
-        for setting in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(setting, 2**30)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 2**30)
+        mallopt(_M_MMAP_THRESHOLD, 48 * 2**20)  # rarer, larger tensors would only fragment the heap
 
 
 def check_memory() -> None:

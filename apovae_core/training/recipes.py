@@ -44,7 +44,7 @@ class Recipe(Architecture):
     level: float = Field(0.0, ge=0, description="Penalty for showing length in the direction.")
 
     bits: Literal[8, 16] = Field(16, description="Bits a stored weight.")
-    map_size: int = Field(500, ge=1, le=20_000, description="Samples on the opening map.")
+    map_size: int = Field(200, ge=1, le=20_000, description="Samples on the opening map.")
 
     @field_validator("bits", mode="before")
     @classmethod

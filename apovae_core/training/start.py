@@ -19,7 +19,7 @@ _SHAPE = """
     curvature latent posterior decoder width encoder_hidden hidden planes critic_hidden
     critic_layers chain roles
 """.split()
-_FINE_TUNING = dict(rate=2e-3)
+_FINE_TUNING = dict(rate=1e-3, ancestors=0.3)  # gentle, since the parent's ladders were better
 _PARENTS_SHARE = 0.1  # of the word counts
 _ENGLISH_MARKS = frozenset("the and of to is it you that with for this are i my they have".split())
 _LEAST_ENGLISH = 0.25  # share of sentences with one of those words

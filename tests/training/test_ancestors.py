@@ -31,6 +31,15 @@ def test_the_subject_becomes_the_pronoun_that_its_verb_takes():
     assert ancestors_of_first("The plums were cold.", pronouns) == ["They were cold."]
 
 
+def test_an_object_becomes_something():
+    found = ancestors_of_first("We painted the fence with brushes.", "Do something.")
+    assert found == [
+        "We painted something.",
+        "We painted the fence.",
+        "We painted the fence with something.",
+    ]
+
+
 def test_a_shorter_sentence_with_only_the_same_content_words_is_an_ancestor():
     found = ancestors_of_first("Every dog runs home.", "The dog runs.", "A cat runs.")
     assert found == ["The dog runs."]
@@ -40,7 +49,9 @@ def test_no_cut_ends_in_a_word_that_needs_another():
     assert ancestors_of_first("We think she said that it rained.") == []
 
 
-WORDS = st.sampled_from("a an the old red dog apple is are it they in of , . ! <unk>".split())
+WORDS = st.sampled_from(
+    "a an the old red dog apple is are it they something said in of , . ! <unk>".split()
+)
 
 
 @given(st.lists(st.lists(WORDS, min_size=1, max_size=12).map(" ".join), min_size=1, max_size=12))
