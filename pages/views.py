@@ -10,7 +10,7 @@ from apovae.app.pickers import load_sheet, pick_model, pick_source
 from apovae.app.projector import embedding, forget_embeddings, wait_for
 from apovae_core.errors import UserError
 from apovae_core.explore.projections import VIEW_TITLES, ViewName
-from apovae_core.figures.interactive import plotly_figure
+from apovae_core.figures.interactive import TOOLBAR, plotly_figure
 from apovae_core.figures.picture import cloud_of
 
 ABOUT: dict[ViewName, str] = {
@@ -72,6 +72,4 @@ with bar:
     offer_export(lambda: picture)
 st.caption(f"{ABOUT[view]} {' '.join(picture.notes)}")
 figure = plotly_figure(picture).update_annotations(visible=False, selector={"name": "notes"})
-st.plotly_chart(
-    figure.update_layout(template="streamlit"), config={"displaylogo": False, "scrollZoom": True}
-)
+st.plotly_chart(figure.update_layout(template="streamlit"), config=TOOLBAR | {"scrollZoom": True})

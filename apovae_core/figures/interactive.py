@@ -11,6 +11,7 @@ from apovae_core.figures.colouring import RAMP
 from apovae_core.figures.picture import Picture
 
 GUIDE_LINES = "rgba(128, 128, 140, 0.35)"  # these two hold on light and dark pages
+TOOLBAR = {"displaylogo": False, "showSendToCloud": False}  # which would upload the sentences
 _CHAIN = "#0f9d8a"
 _MOST_VECTOR_DOTS = 5000  # beyond this, WebGL
 _LONGEST_HOVER = 400

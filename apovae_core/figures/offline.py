@@ -9,7 +9,7 @@ import torch
 
 from apovae_core.explore.atlas import SECTORS, guide_rows
 from apovae_core.explore.rays import ray_points
-from apovae_core.figures.interactive import plotly_figure
+from apovae_core.figures.interactive import TOOLBAR, plotly_figure
 from apovae_core.figures.picture import Picture
 from apovae_core.progress import Progress, in_chunks
 
@@ -18,7 +18,7 @@ _STEPS = 8
 
 def offline_page(picture: Picture, progress: Progress) -> bytes:
     figure = plotly_figure(picture).update_layout(height=None)
-    chart = figure.to_html(full_html=False, div_id="figure", config={"displaylogo": False})
+    chart = figure.to_html(full_html=False, div_id="figure", config=TOOLBAR)
     # Escaped, so that no sentence can close the script that holds it.
     rays = json.dumps(_rays(picture, progress)).replace("<", r"\u003c")
     template = Template(files(__package__).joinpath("offline.html").read_text(encoding="utf-8"))

@@ -57,7 +57,7 @@ def test_a_file_stays_until_another_is_read_and_no_other_viewer_sees_it(visit, m
     expect(counts).to_have_text(["401", "0", "200"])
 
     upload(mapped, "mine.csv.gz", gzip.compress(b"text\nA dog runs.\n")[:-9])
-    expect(mapped.get_by_test_id("stAlert")).to_contain_text("truncated")
+    expect(mapped.get_by_test_id("stAlert").filter(has_text="truncated")).to_have_count(1)
     expect(counts).to_have_text(["401", "0", "200"])
     upload(mapped, "mine.csv.gz", gzip.compress("text\nDer Bär schläft tief.\n".encode()))
     expect(counts).to_have_text(["1", "0", "0"])
@@ -72,7 +72,7 @@ def test_pasted_prose_is_split_and_its_markup_stays_text(visit):
     page.get_by_text("Split into sentences").click()
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("2")
     show_on_map(page)
-    dots = apovae_core.plot("captions", [MARKUP, "A cat sleeps on a red sofa."]).data[0]
+    dots = apovae_core.plot("general", [MARKUP, "A cat sleeps on a red sofa."]).data[0]
     page.mouse.move(*on_disk(page, *cmath.polar(complex(dots.x[0], dots.y[0]))))
     expect(page.get_by_test_id("tooltip")).to_contain_text(MARKUP)
 

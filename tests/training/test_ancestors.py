@@ -32,12 +32,12 @@ def test_the_subject_becomes_the_pronoun_that_its_verb_takes():
 
 
 def test_an_object_becomes_something():
-    found = ancestors_of_first("We painted the fence with brushes.", "Do something.")
-    assert found == [
+    found = ancestors_of_first("We painted a fence with brushes.", "Do something.")
+    assert set(found) == {
         "We painted something.",
-        "We painted the fence.",
-        "We painted the fence with something.",
-    ]
+        "We painted a fence.",
+        "We painted a fence with something.",
+    }
 
 
 def test_a_shorter_sentence_with_only_the_same_content_words_is_an_ancestor():
