@@ -95,15 +95,23 @@ def test_a_double_click_brings_a_dot_to_the_centre_and_a_link_restores_the_view(
 ):
     page, (radius, angle, text) = visit(), lone_dot
     page.mouse.dblclick(*on_disk(page, radius, angle))
-    address(page, "centre")
+    before = None
+    while before != (before := address(page, "centre")):  # the wheel would cut the glide short
+        page.wait_for_timeout(1000)
     page.mouse.move(*on_disk(page, 0, 0))
     page.mouse.wheel(0, -400)
     assert float(address(page, "zoom")) > 2
 
     other = visit(page.url)
     assert settled(other) == text
-    other.mouse.move(*on_disk(other, 0, 0))
-    expect(other.get_by_test_id("tooltip")).to_contain_text(text)
+    tooltip = other.get_by_test_id("tooltip")
+    for _ in range(20):  # the page may still be settling under the pointer
+        other.mouse.move(*on_disk(other, 0.02, 0))
+        other.mouse.move(*on_disk(other, 0, 0))
+        other.wait_for_timeout(300)
+        if text in tooltip.text_content():
+            break
+    expect(tooltip).to_contain_text(text)
 
 
 def test_a_typed_sentence_is_placed_with_its_ancestors_and_unknown_words(visit, type_into):
