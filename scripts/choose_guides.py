@@ -30,10 +30,8 @@ FLAW_COST, TWIN_COST, TOPIC_GAIN = 0.1, 0.3, 0.6
 def flaws(atlas: Atlas, text: str) -> int:
     """How often a ray stands still, shrinks, breaks off, drops or invents a word, or strays."""
     model = atlas.model
-    direction, depths = (
-        direction_of(model.encode([text])),
-        torch.linspace(0.3, atlas.disk.reach, STOPS),
-    )
+    direction = direction_of(model.encode([text]))
+    depths = torch.linspace(0.3, atlas.disk.reach, STOPS)
     ray = model.decode(model._network.space.point(direction, depths))
     # A quick drag skips rungs, and those that it does show must still belong together.
     quick = model.decode(direction * QUICK_RADII[:, None] / math.sqrt(model.curvature))

@@ -39,7 +39,10 @@ class PackedCell:
         return show * cell.tanh(), cell
 
 
+def on_x86() -> bool:
+    return torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
 def _has_fbgemm() -> bool:
-    on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
     chosen = torch.backends.quantized.engine in ("x86", "fbgemm")
-    return on_x86 and chosen and hasattr(torch.ops.quantized, "linear_prepack_fp16")
+    return on_x86() and chosen and hasattr(torch.ops.quantized, "linear_prepack_fp16")

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from apovae_core.model.packed import on_x86
 from apovae_core.text.vocabulary import PAD
 
 _LOGITS_AT_ONCE = 2**22  # so that a chunk is still in the cache when its softmax is taken
@@ -52,8 +53,7 @@ class _WordLosses(torch.autograd.Function):
 
 def _suits_onednn(x: Tensor) -> bool:
     """For float32 on x86 PyTorch would call MKL, which is half as fast on AMD's CPUs."""
-    on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    return on_x86 and torch.backends.mkldnn.is_available() and x.dtype == torch.float32
+    return on_x86() and torch.backends.mkldnn.is_available() and x.dtype == torch.float32
 
 
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
