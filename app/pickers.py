@@ -38,7 +38,11 @@ def suit_model_to(typed: str) -> None:
 def pick_model() -> str:
     viewer()
     names = list(named_models())
-    wanted = st.session_state.setdefault("model", DEFAULT_MODEL)
+    # Kept apart as well, because the widget's own value can be missing on arriving at a page.
+    state = st.session_state
+    wanted = state.model = state.last_model = state.get(
+        "model", state.get("last_model", DEFAULT_MODEL)
+    )
     if wanted not in names:  # from an old link; it stays listed, so that the page can say so
         names.append(wanted)
     return st.selectbox(

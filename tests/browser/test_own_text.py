@@ -64,6 +64,15 @@ def test_a_file_stays_until_another_is_read_and_no_other_viewer_sees_it(visit, m
     expect(mapped.get_by_text("will place your text poorly")).to_be_visible()
 
 
+def test_the_model_for_a_file_stays_on_the_next_page(visit, table):
+    page = visit("/text", disk=False)
+    upload(page, "mine.csv", table)
+    expect(page.get_by_text("The model knows")).to_be_visible()
+    page.get_by_role("link", name="Views").click()
+    page.wait_for_url("**/views?model=*")
+    assert page.url.endswith("model=general")
+
+
 def test_pasted_prose_is_split_and_its_markup_stays_text(visit):
     page = visit("/text", disk=False)
     page.get_by_role("tab", name="Paste text").click()
