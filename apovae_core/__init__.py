@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from apovae_core.api import branch, evaluate, interpolate, load, plot, ray, read, sample, train
+    from apovae_core.api.exploring import branch, interpolate, load, plot, ray, read, sample
+    from apovae_core.api.measuring import evaluate, probe
+    from apovae_core.api.training import compare, train
     from apovae_core.errors import UserError
     from apovae_core.model.model import Model
 
@@ -15,10 +17,12 @@ __all__ = [
     "Model",
     "UserError",
     "branch",
+    "compare",
     "evaluate",
     "interpolate",
     "load",
     "plot",
+    "probe",
     "ray",
     "read",
     "sample",
@@ -26,12 +30,14 @@ __all__ = [
 ]
 
 _HOMES = {"Model": "model.model", "UserError": "errors"}
+_HOMES |= dict.fromkeys(("evaluate", "probe"), "api.measuring")
+_HOMES |= dict.fromkeys(("compare", "train"), "api.training")
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api.exploring')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -24,7 +24,7 @@ def users_shelf() -> Path:
 
 
 def shipped_models() -> dict[str, Path]:
-    return _holding(_shipped(), MAP_FILE)
+    return _holding(shipped_folder(), MAP_FILE)
 
 
 def named_models() -> dict[str, Path]:
@@ -51,7 +51,7 @@ def _holding(shelf: Path, file: str) -> dict[str, Path]:
     return {path.parent.name: path.parent for path in sorted(shelf.glob(f"*/{file}"))}
 
 
-def _shipped() -> Path:
+def shipped_folder() -> Path:
     spec = find_spec("apovae.pretrained") if find_spec("apovae") else None
     return (
         Path(spec.origin).parent

@@ -11,25 +11,54 @@ import pandas as pd
 from apovae_core.catalog import home
 from apovae_core.errors import UserError
 from apovae_core.progress import Progress
-from apovae_core.text.corpora import CORPORA, corpus_sentences
-from apovae_core.text.reading import Reading, ReadOptions, read_bytes, read_file
+from apovae_core.text.corpora import CORPORA, corpus_sentences, sentences_in_folder
+from apovae_core.text.reading import Reading, ReadOptions, read_bytes, read_file, read_pairs
 from apovae_core.text.reading.decoding import mended
+from apovae_core.text.reading.table import Table
 
 Source = str | os.PathLike[str] | Iterable[str] | Reading
+Pairs = str | os.PathLike[str] | Iterable[tuple[str, str]]
 
 
 def read_source(source: Source, options: ReadOptions, progress: Progress) -> Reading:
     if isinstance(source, Reading):  # from a command, which also tells the user how it was read
         return source
     if isinstance(source, str | os.PathLike):
-        name, _, split = os.fspath(source).lower().partition(":")
-        if name not in CORPORA or Path(source).is_file():
-            return read_file(Path(source), options)
-        lines = "\n".join(corpus_sentences(name, split or "train", home() / "corpora", progress))
-        return read_bytes(lines.encode(), f"{name}.txt", replace(options, encoding="utf-8"))
+        return _read_path(os.fspath(source), options, progress)
     if isinstance(source, pd.DataFrame):
         raise UserError("Pass the table's column of sentences, such as table['text'].")
     return listed(source)
+
+
+def _read_path(path: str, options: ReadOptions, progress: Progress) -> Reading:
+    """A file, or else `CORPUS[:SPLIT]`, where the corpus is a name or a folder."""
+    corpus, _, split = path.rpartition(":")
+    if not (corpus.lower() in CORPORA or (len(corpus) > 1 and os.path.isdir(corpus))):  # noqa: PTH112
+        corpus, split = path, ""  # one letter before a colon is a drive
+    split, named = split.lower() or "train", CORPORA.get(corpus.lower())
+    if os.path.isfile(path) or not (named or os.path.isdir(corpus)):  # noqa: PTH112, PTH113
+        return read_file(Path(path), options)
+    if named:
+        lines = corpus_sentences(corpus.lower(), split, home() / "corpora", progress)
+    else:
+        lines = sentences_in_folder(Path(corpus), split)
+    reading = read_bytes(
+        "\n".join(lines).encode(), "corpus.txt", replace(options, encoding="utf-8")
+    )
+    return replace(reading, tokenised=not named or named.tokenised)
+
+
+def pairs_of(pairs: Pairs) -> list[tuple[str, str]]:
+    return read_pairs(Path(pairs)) if isinstance(pairs, str | os.PathLike) else list(pairs)
+
+
+def labels_of(reading: Reading) -> dict[str, str]:
+    """Each labelled sentence's label, from the chosen column or else from one named `label`."""
+    table = Table(reading.columns)
+    if not (column := reading.label_column or table.find("label")):
+        return {}
+    both = zip(reading.texts, table.texts(column), strict=True)
+    return {text: label.casefold().removesuffix(".0") for text, label in both if label}
 
 
 def listed(sentences: Iterable[str]) -> Reading:

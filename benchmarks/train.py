@@ -57,7 +57,8 @@ class Result:
 
 def plain_steps(network: Network, corpus: Corpus) -> Iterator[Tensor]:
     """Float32, shuffled padded batches, full logits, dense gradients and the stock optimiser."""
-    decoder, critic = network.decoder, network.critic
+    decoder, critic, prior = network.decoder, network.critic, network.prior
+    assert critic and prior
     assert isinstance(decoder, LstmDecoder)
     model = [*network.posterior.parameters(), *decoder.parameters()]
     for_model = torch.optim.Adam(model, betas=(0.9, 0.98))
@@ -73,8 +74,8 @@ def plain_steps(network: Network, corpus: Corpus) -> Iterator[Tensor]:
         for_model.param_groups[0]["lr"] = learning_rate(RECIPE, step, 0)
         descend(for_model, loss / len(ids) + RECIPE.beta * critic(z, encoding.summary).mean())
         for _ in range(RECIPE.critic_steps):
-            prior = network.prior.sample_like(z.detach())
-            descend(for_critic, -critic.dual_kl(z.detach(), prior, encoding.summary).mean())
+            drawn = prior.sample_like(z.detach())
+            descend(for_critic, -critic.dual_kl(z.detach(), drawn, encoding.summary).mean())
         yield ids
 
 
@@ -87,7 +88,8 @@ def descend(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
 
 def our_steps(network: Network, corpus: Corpus, bfloat16: bool) -> Iterator[Tensor]:
     keep_freed_memory()
-    phases, batches = Objective(network, RECIPE).phases(), Batches(corpus, RECIPE, 0)
+    batches = Batches(corpus, RECIPE, 0)
+    phases = Objective(network, RECIPE, batches).phases()
     at = Position(fingerprint="", bfloat16=bfloat16)
     with using_threads(None):
         for step in take_steps(network, phases, batches, Budget(None, None), at, 0, RECIPE.clip):

@@ -20,6 +20,7 @@ from apovae_core.explore.atlas import SECTORS, Atlas
 from apovae_core.explore.layout import Floats
 from apovae_core.explore.opening import read_opening_map, store_opening_map
 from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.model import rooted_space
 from apovae_core.text.content import content_words, words
 
 STOPS = 27
@@ -32,7 +33,7 @@ def flaws(atlas: Atlas, text: str) -> int:
     model = atlas.model
     direction = direction_of(model.encode([text]))
     depths = torch.linspace(0.3, atlas.disk.reach, STOPS)
-    ray = model.decode(model._network.space.point(direction, depths))
+    ray = model.decode(rooted_space(model).point(direction, depths))
     # A quick drag skips rungs, and those that it does show must still belong together.
     quick = model.decode(direction * QUICK_RADII[:, None] / math.sqrt(model.curvature))
     rungs = list(dict.fromkeys(ray))

@@ -2,8 +2,9 @@
 
 import typer
 
+from apovae_core.cli.comparing import compare
 from apovae_core.cli.on_files import encode, plot, read
-from apovae_core.cli.on_models import evaluate, models
+from apovae_core.cli.on_models import evaluate, models, probe
 from apovae_core.cli.on_sentences import interpolate, ray, sample
 from apovae_core.cli.training import train
 
@@ -21,5 +22,17 @@ def _help_when_bare(context: typer.Context) -> None:
         print(context.get_help())
 
 
-for command in (models, read, encode, plot, ray, interpolate, sample, train, evaluate):
+for command in (
+    models,
+    read,
+    encode,
+    plot,
+    ray,
+    interpolate,
+    sample,
+    train,
+    evaluate,
+    probe,
+    compare,
+):
     commands.command()(command)

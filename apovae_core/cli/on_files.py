@@ -57,12 +57,13 @@ def encode(
     from apovae_core.explore.atlas import map_sentences
     from apovae_core.explore.tables import map_table, to_csv
     from apovae_core.files import check_destination, write_output
+    from apovae_core.model.model import require_latent
     from apovae_core.progress import progress_bar
     from apovae_core.sources import beside
 
     if out:
         check_destination(out, ["csv"], source=file)
-    loaded = apovae_core.load(model)
+    require_latent(loaded := apovae_core.load(model))
     reading = read_with(file, column, label_column, encoding, split)
     remark_reading(reading)
     _remark_coverage(loaded, reading.texts)

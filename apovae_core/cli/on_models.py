@@ -1,10 +1,12 @@
 """Commands that list and measure models."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 import apovae_core
+from apovae_core.cli import options
 from apovae_core.cli.on_files import read_with, remark_reading
 from apovae_core.cli.options import (
     Column,
@@ -17,6 +19,7 @@ from apovae_core.cli.options import (
 )
 from apovae_core.cli.output import Row, print_rows, records, remark
 from apovae_core.errors import UserError
+from apovae_core.evaluation.figures import DUAL_NOTE
 
 
 def models(json: Json = False) -> None:
@@ -41,7 +44,12 @@ def models(json: Json = False) -> None:
 def evaluate(
     model: ModelName,
     file: File,
-    samples: Annotated[int, Option(help="Importance samples a sentence.")] = 50,
+    samples: options.Samples = 50,
+    skip: options.Skip = "",
+    reference: Annotated[
+        Path | None, Option(help="Real text to judge samples against; FILE by default.")
+    ] = None,
+    pairs: Annotated[Path | None, Option(help="Entailment pairs to test depth on.")] = None,
     column: Column = None,
     label_column: LabelColumn = None,
     encoding: Encoding = None,
@@ -51,12 +59,49 @@ def evaluate(
     """Measure a model on held-out sentences."""
     loaded = apovae_core.load(model)
     reading = read_with(file, column, label_column, encoding, split)
-    (figures,) = records(apovae_core.evaluate(loaded, reading, samples=samples))
+    real = read_with(reference, column, label_column, encoding, split) if reference else None
+    (figures,) = records(
+        apovae_core.evaluate(
+            loaded,
+            reading,
+            samples=samples,
+            skip=options.items(skip),
+            reference=real,
+            pairs=pairs or (),
+        )
+    )
     remark_reading(reading)
     listed = [{"figure": name, "value": value} for name, value in figures.items()]
     print_rows([figures] if json else listed, json)
     if figures["kl_dual"] is not None:
-        remark("kl_dual is the critic's lower bound on kl, so ppl_dual is no valid perplexity.")
+        remark(DUAL_NOTE)
+    if figures["order"] is not None and loaded._network.shape.posterior == "tree":
+        remark("This model computes depth from word counts, so order says nothing of its space.")
     for name in ("kl", "kl_dual"):
         if isinstance(estimate := figures[name], float) and estimate < 0:
             remark(f"Warning: the estimate {name} is negative, which a true KL cannot be.")
+
+
+def probe(
+    model: ModelName,
+    file: File,
+    test: Annotated[Path, Option(help="Labelled sentences to classify.")],
+    shares: Annotated[str, Option(help="Of FILE's labels, to learn from.")] = "0.001,0.01,0.1,1",
+    column: Column = None,
+    label_column: LabelColumn = None,
+    encoding: Encoding = None,
+    split: Split = "lines",
+    json: Json = False,
+) -> None:
+    """Classify sentences by a frozen model's points, with few labels, beside TF-IDF."""
+    try:
+        numbers = list(map(float, options.items(shares)))
+    except ValueError as error:
+        raise UserError(f"--shares takes numbers with commas between, not {shares!r}.") from error
+    loaded = apovae_core.load(model)
+    known, unseen = (
+        read_with(path, column, label_column, encoding, split) for path in (file, test)
+    )
+    rows = apovae_core.probe(loaded, known, unseen, shares=numbers)
+    remark_reading(known)
+    print_rows(records(rows), json)

@@ -7,10 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
+from apovae_core.cli import options
 from apovae_core.cli.on_files import describe_reading
 from apovae_core.cli.options import Column, Encoding, File, Json, LabelColumn, Seed, Split
 from apovae_core.cli.output import print_rows, remark
-from apovae_core.errors import UserError
+from apovae_core.training.named_recipes import RECIPES
 from apovae_core.training.request import Request
 from apovae_core.training.watcher import Stopped, Watcher
 
@@ -18,28 +19,26 @@ from apovae_core.training.watcher import Stopped, Watcher
 def train(
     file: File,
     out: Annotated[Path, Option(help="The folder for the model.")],
-    recipe: Annotated[str, Option(help="`tree`, `apo-vae` or a TOML file.")] = "tree",
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one setting.")
-    ] = None,
+    recipe: Annotated[str, Option(help=f"{', '.join(RECIPES)}, or a TOML file.")] = "tree",
+    settings: options.Settings = None,
     start_from: Annotated[
         str | None, Option("--from", metavar="MODEL", help="Start from a model, or from `scratch`.")
     ] = None,
     valid: Annotated[Path | None, Option(help="Held-out sentences.")] = None,
-    pairs: Annotated[Path | None, Option(help="Specific and more general sentences.")] = None,
+    pairs: options.TrainingPairs = None,
     minutes: Annotated[float | None, Option(help="Stop after so long; 5 by default.")] = None,
     steps: Annotated[int | None, Option(help="Stop after so many steps.")] = None,
     save_every: Annotated[int, Option(help="Steps between saves.")] = 500,
     seed: Seed = 0,
-    threads: Annotated[int | None, Option(help="CPU threads; all cores by default.")] = None,
-    device: Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")] = "auto",
+    threads: options.Threads = None,
+    device: options.Device = "auto",
     resume: Annotated[bool, Option("--resume", help="Go on from the last save.")] = False,
     column: Column = None,
     label_column: LabelColumn = None,
     encoding: Encoding = None,
     split: Split = "lines",
     json: Json = False,
-    ticket: Annotated[str | None, Option(hidden=True)] = None,  # marks a run of the app's
+    ticket: options.Ticket = None,
 ) -> None:
     """Train a model on a file of sentences."""
     from apovae_core.progress import progress_bar
@@ -47,7 +46,7 @@ def train(
 
     request = Request(
         recipe,
-        _parsed(settings or []),
+        dict(options.assignments("--set", settings or [])),
         start_from,
         minutes,
         steps,
@@ -66,22 +65,15 @@ def train(
         from apovae_core.text.reading import ReadOptions
         from apovae_core.training.material import Material
 
-        options = ReadOptions(column, label_column, encoding, split)
-        reading = read_source(file, options, watcher.progress)
-        text = Material.read(reading, valid, pairs or (), options, watcher.progress)
+        how = ReadOptions(column, label_column, encoding, split)
+        reading = read_source(file, how, watcher.progress)
+        text = Material.read(reading, valid, pairs or (), how, watcher.progress)
         watcher.preface = describe_reading(reading)
         from apovae_core.training import hardware, run
 
         hardware.keep_freed_memory()
         run.train(text, out, request, resume, watcher)
         remark(f"The model is in {out}.")
-
-
-def _parsed(settings: list[str]) -> dict[str, object]:
-    for setting in settings:
-        if "=" not in setting:
-            raise UserError(f"--set takes KEY=VALUE, not {setting!r}.")
-    return {key: value for key, _, value in (setting.partition("=") for setting in settings)}
 
 
 def _print_check(check: dict[str, float], as_json: bool) -> None:

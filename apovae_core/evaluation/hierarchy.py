@@ -1,4 +1,4 @@
-"""Does depth mean specificity? docs/method.md defines each figure."""
+"""Does depth mean specificity? docs/evaluation.md defines each figure."""
 
 import random
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from apovae_core.evaluation.figures import Figures
 from apovae_core.explore.rays import ray_points
 from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.model import Model, centres, tokenised
@@ -19,20 +20,23 @@ _DANGLING = frozenset(
     "a an the of in on at to for with from by and or is are his her their while as".split()
 )
 _FOLDS = 5
+_DEPTH_DECIMALS = 6  # beyond these, equal depths differ by rounding
 
-Figures = dict[str, float | None]
 
-
-def hierarchy_figures(model: Model, texts: Sequence[str], progress: Progress) -> Figures:
+def hierarchy_figures(
+    model: Model, texts: Sequence[str], progress: Progress, rays: bool = True
+) -> Figures:
     network = model._network
+    if not network.shape.has_depth:
+        return {"order": None, **ray_figures([], []), "leak": None}
     z = centres(network, tokenised(network, texts))
     lengths = [len(words(text)) for text in texts]
-    chosen = ray_sources(texts)
-    rays = [
-        model.decode(torch.cat([ray_points(network.space, z[i], STEPS) for i in chunk]))
+    chosen = ray_sources(texts) if rays else []
+    decoded = [
+        model.decode(torch.cat([ray_points(model, z[i], STEPS) for i in chunk]))
         for chunk in in_chunks(chosen, 8, progress, "Decoding rays")
     ]
-    steps = [step for chunk in rays for step in chunk]
+    steps = [step for chunk in decoded for step in chunk]
     return {
         "order": spearman(model.depth(z).tolist(), lengths),
         **ray_figures(
@@ -40,6 +44,25 @@ def hierarchy_figures(model: Model, texts: Sequence[str], progress: Progress) ->
         ),
         "leak": _leak(direction_of(z).numpy(), lengths),
     }
+
+
+def entailment_figures(model: Model, pairs: Sequence[tuple[str, str]]) -> Figures:
+    """Is a sentence deeper than one that it entails, even where length cannot tell them apart?"""
+    sides = list(zip(*pairs, strict=True))
+    longer = np.sign([len(words(specific)) - len(words(general)) for specific, general in pairs])
+    equal = longer == 0
+    figures: Figures = {"pairs": len(pairs), "longer": _won(longer), "deeper": None}
+    figures |= {"equal_pairs": int(equal.sum()), "deeper_if_equal": None}
+    if model._network.shape.has_depth:
+        specific, general = (model.depth(model.encode(side)).numpy() for side in sides)
+        deeper = np.sign((specific - general).round(_DEPTH_DECIMALS))
+        figures |= {"deeper": _won(deeper), "deeper_if_equal": _won(deeper[equal])}
+    return figures
+
+
+def _won(signs: np.ndarray) -> float | None:
+    """A tie counts as half, so that chance gives 0.5."""
+    return float((signs.mean() + 1) / 2) if len(signs) else None
 
 
 def ray_sources(texts: Sequence[str]) -> list[int]:

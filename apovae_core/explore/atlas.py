@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from apovae_core.explore.disk import Disk
+from apovae_core.explore.disk import Disk, Places
 from apovae_core.explore.layout import Compass, Dendrogram, Floats
 from apovae_core.explore.topics import Topic, name_topics, themes
-from apovae_core.geometry.spaces import direction_of
+from apovae_core.geometry.spaces import RootedSpace, direction_of
 from apovae_core.model.model import Model, centres, tokenised
 from apovae_core.progress import Progress, in_chunks, silent
 from apovae_core.text.information import DEEP
@@ -43,9 +43,18 @@ class Atlas:
     def disk(self) -> Disk:
         return Disk.holding(self.model, float(self.depths.max()))
 
+    @property
+    def places(self) -> Places:
+        """On the disk; NaN for a sphere's sentences, which have none."""
+        if not self.model._network.shape.has_depth:
+            return np.full(len(self), complex(math.nan, math.nan))
+        return self.disk.places(self.depths, self.angles)
+
     def points(self, rows: Indices) -> Tensor:
         directions = direction_of(self.directions[rows].double())
-        return self.model._network.space.point(directions, torch.from_numpy(self.depths[rows]))
+        if not isinstance(space := self.model._network.space, RootedSpace):
+            return directions
+        return space.point(directions, torch.from_numpy(self.depths[rows]))
 
     def guide_at(self, angle: float) -> str:
         return self.guides[math.floor(angle / math.tau * SECTORS) % SECTORS]

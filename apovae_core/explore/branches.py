@@ -6,6 +6,7 @@ import torch
 
 from apovae_core.explore.drafts import Drafter
 from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.model import rooted_space
 from apovae_core.model.posteriors import TreePosterior
 
 _GROWTHS = (2.0, 2.7, 3.4, 4.2)  # sizes by which a sentence grows when it gains a phrase
@@ -16,6 +17,7 @@ _DARING = 0.25  # low, or a stock phrase wins whether it suits the sentence or n
 def branch_sentences(drafter: Drafter, sentence: str, count: int) -> list[str]:
     """Up to `count` deeper sentences with this one's content words, and some of their own."""
     model, network = drafter.model, drafter.model._network
+    space = rooted_space(model)
     z, growth = model.encode([sentence]), torch.tensor(_GROWTHS, dtype=torch.float64)
     depth = model.depth(z)
     if isinstance(network.posterior, TreePosterior):
@@ -23,7 +25,7 @@ def branch_sentences(drafter: Drafter, sentence: str, count: int) -> list[str]:
         deeper = table.depth_at(table.size_at(depth) + growth)
     else:
         deeper = depth * (1 + growth / 10)
-    points = network.space.point(direction_of(z), deeper)
+    points = space.point(direction_of(z), deeper)
     groups = drafter.drafts(points, _LEAST_DRAFTS + 2 * count, _DARING)
 
     kept, taken = drafter.content(network.vocabulary.ids(sentence)), Counter[int]()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from apovae_core.explore.layout import Floats
-from apovae_core.model.model import Model
+from apovae_core.model.model import Model, rooted_space
 
 Places = NDArray[np.complex128]  # x + iy
 
@@ -25,7 +25,7 @@ class Disk:
 
     @classmethod
     def holding(cls, model: Model, deepest: float) -> Self:
-        curvature = model.curvature
+        curvature = rooted_space(model).curvature
         least = 2 * math.atanh(_LEAST_REACH) / math.sqrt(curvature) if curvature else 1e-6
         return cls(curvature, max(least, 1.05 * deepest))
 

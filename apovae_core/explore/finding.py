@@ -10,6 +10,7 @@ from torch import Tensor
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.layout import Floats
 from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.model import rooted_space
 from apovae_core.text.rows import Indices
 
 Mask = NDArray[np.bool_]
@@ -47,7 +48,7 @@ class Relatives:
     """A point's relatives among the rows of a map."""
 
     def __init__(self, atlas: Atlas, z: Tensor, among: Mask) -> None:
-        space = atlas.model._network.space
+        space = rooted_space(atlas.model)
         self._depth, self._depths, self._among = float(space.depth(z)), atlas.depths, among
         self.likeness = likeness(atlas, z)
         # Two depths and the angle between them fix a distance, so two dimensions are enough.

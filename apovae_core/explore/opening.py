@@ -13,7 +13,7 @@ from apovae_core.explore.drafts import Drafter
 from apovae_core.explore.samples import sample_sentences
 from apovae_core.explore.topics import Topic
 from apovae_core.files import write_atomically
-from apovae_core.model.model import Model, tokenised
+from apovae_core.model.model import Model, require_latent, tokenised
 from apovae_core.progress import Progress
 from apovae_core.text.content import words
 from apovae_core.text.phrases import Phrases
@@ -34,6 +34,9 @@ def write_opening_map(
     model: Model, size: int, seed: int, corpus: Sequence[str], progress: Progress
 ) -> None:
     """The corpus judges the samples' phrasing, and no sample may copy one of its sentences."""
+    if not model._network.shape.has_latent:
+        write_atomically(model._folder / MAP_FILE, b"{}")  # it still marks the model as finished
+        return
     progress("Sampling sentences", 0)
     judges = tokenised(model._network, corpus[:: len(corpus) // _MOST_JUDGES + 1])
     phrases = Phrases(judges, model._network.vocabulary.function_words)
@@ -51,6 +54,7 @@ def store_opening_map(atlas: Atlas) -> None:
 
 
 def read_opening_map(model: Model) -> Atlas:
+    require_latent(model)
     path = model._folder / MAP_FILE
     try:
         stored = _StoredMap.model_validate_json(path.read_bytes())

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from apovae_core.geometry.ball import norm
-from apovae_core.geometry.spaces import Space, direction_of
+from apovae_core.geometry.spaces import RootedSpace, Space, direction_of
 
 PathName = Literal["geodesic", "line", "arc"]
 
@@ -57,6 +57,8 @@ def line(space: Space, a: Tensor, b: Tensor, t: Tensor) -> Tensor:
 
 def arc(space: Space, a: Tensor, b: Tensor, t: Tensor) -> Tensor:
     """Around the root: the direction turns, and the depth goes from one end's to the other's."""
+    if not isinstance(space, RootedSpace):  # on a sphere that is the shortest way
+        return geodesic(space, a, b, t)
     plane = Plane.through(a, b)
     half = math.atan2(abs(b @ plane.axes[0]), b @ plane.axes[1])
     directions = plane.directions(math.pi / 2 + half * (1 - 2 * t))
@@ -83,6 +85,10 @@ def common_ancestor(space: Space, a: Tensor, b: Tensor) -> Tensor:
 
 def analogy(space: Space, a: Tensor, b: Tensor, c: Tensor) -> Tensor:
     """Carries the step from a to b along the geodesic from a to c, and takes it from there."""
+    if not isinstance(space, RootedSpace):  # on a sphere, the rotation that takes a to c
+        middle = direction_of(a + c)
+        mirrored = b - 2 * (b @ middle) * middle
+        return mirrored - 2 * (mirrored @ c) * c
     step = space.step_between(a, b)
     # Transport turns a step by the gyration gyr[c, -a]. That is linear, so a short probe shows it.
     probe = space.from_origin(direction_of(step))
@@ -92,4 +98,6 @@ def analogy(space: Space, a: Tensor, b: Tensor, c: Tensor) -> Tensor:
 
 def analogy_at_root(space: Space, a: Tensor, b: Tensor, c: Tensor) -> Tensor:
     """b - a + c in the root's tangent space, where steps are not bent toward the root."""
+    if not isinstance(space, RootedSpace):
+        return direction_of(b - a + c)
     return space.from_origin(space.to_origin(b) - space.to_origin(a) + space.to_origin(c))

@@ -61,7 +61,9 @@ class Cloud:
     def distances(self) -> NDArray[np.float32]:
         z, curvature = self.points, self.atlas.model.curvature
         apart = torch.cdist(z, z).fill_diagonal_(0)
-        if curvature:  # `ball.distance` for all pairs, without its array of differences
+        if curvature < 0:
+            apart = 2 * torch.asin((apart / 2).clamp_max(1))
+        elif curvature:  # `ball.distance` for all pairs, without its array of differences
             room = (1 - curvature * z.square().sum(-1)).rsqrt()
             scale = math.sqrt(curvature)
             apart = 2 / scale * torch.asinh(scale * apart * room * room[:, None])
@@ -82,7 +84,7 @@ class Cloud:
         """Of the root's tangent space."""
         from sklearn.decomposition import PCA  # slow to import
 
-        steps = self.atlas.model._network.space.to_origin(self.points).numpy()
+        steps = self.atlas.model._network.space.coordinates(self.points).numpy()
         with np.errstate(invalid="ignore"):  # points that all coincide have no variance to share
             return as_places(PCA(2, random_state=0).fit_transform(steps))
 
@@ -90,6 +92,7 @@ class Cloud:
         count = len(self.rows)
         drawn, depths = places[:count], self.atlas.depths[self.rows]
         depth = spearman(np.abs(drawn - places[-1]).round(9).tolist(), depths.round(9).tolist())
+        depth = depth if self.atlas.model._network.shape.has_depth else None
         if count <= 2 * NEIGHBOURS:
             return Fidelity(depth, None, None)
         seen = _nearest(np.abs(drawn - drawn[:, None]))

@@ -9,6 +9,7 @@ import torch
 
 from apovae_core.explore.drafts import Draft, Drafter
 from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.model import rooted_space
 from apovae_core.model.posteriors import TreePosterior
 from apovae_core.progress import Progress, silent
 from apovae_core.text.vocabulary import END
@@ -32,16 +33,18 @@ def sample_sentences(
 ) -> list[str]:
     """Different sentences that decode back to themselves, where the model has enough.
 
-    A barely trained model has few, and its other draws fill the list.
+    A barely trained model has few, and its other draws fill the list. Only `tree` is held to
+    this: the other recipes' latents carry a sentence's gist at best.
     """
     sampler, kept, others = _Sampler(drafter, drafts_each, avoid), list[str](), list[str]()
     at_once = min(_POINTS_AT_ONCE, 1 + count // 32)  # a few samples should still differ in size
+    is_tree = drafter.model._network.shape.posterior == "tree"
     for _ in range(math.ceil(count * _MOST_POINTS_EACH / at_once)):
         if len(kept) >= count or (not kept and len(others) >= max(count, 10)):
             break
         progress("Sampling sentences", len(kept) / count)
         drawn = sampler.draw(at_once)
-        faithful = drafter.reconstructing(drawn)
+        faithful = drafter.reconstructing(drawn) if is_tree else drawn
         kept += faithful
         others += [text for text in drawn if text not in faithful]
     return [*kept, *others][:count]
@@ -60,14 +63,27 @@ class _Sampler:
 
     def draw(self, points: int) -> list[str]:
         network, generator = self._network, self._drafter.generator
-        steps = torch.randn(points, network.shape.latent, generator=generator).double()
         if not isinstance(network.posterior, TreePosterior):
-            z = network.space.from_origin(steps * network.shape.prior_scale)
-            return [text for text in self._drafter.model.decode(z) if self._claim(text)]
+            return list(filter(self._claim, self._plain_draws(points)))
+        steps = torch.randn(points, network.shape.latent, generator=generator).double()
         depth = network.posterior.table.depth_at(self._size()).expand(points)
-        z = network.space.point(direction_of(steps), depth)
+        z = network.posterior.space.point(direction_of(steps), depth)
         groups = self._drafter.drafts(z, self._each, _DARING)
         return [text for group in groups for text in islice(self._fresh(group), 1)]
+
+    @torch.no_grad()
+    def _plain_draws(self, count: int) -> list[str]:
+        """Decoded points. With no prior, or a collapsed one, words are drawn at random as well."""
+        network, generator = self._network, self._drafter.generator
+        z = torch.zeros(count, network.shape.latent, dtype=torch.float64)
+        if network.prior:
+            z = network.prior.sample_like(z, generator)
+            decoded = self._drafter.model.decode(z)
+            if not self._seen.issuperset(decoded):
+                return decoded
+        elif network.shape.has_latent:
+            z = rooted_space(self._drafter.model).from_origin(z.normal_(generator=generator))
+        return [self._drafter.text(group[0]) for group in self._drafter.drafts(z, 1, _DARING)]
 
     def _size(self) -> torch.Tensor:
         """One for all the points, since a batch takes as long as its longest sentence."""

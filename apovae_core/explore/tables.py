@@ -13,7 +13,7 @@ _NUMBER = regex.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
 
 def map_table(atlas: Atlas, reading: Reading) -> pd.DataFrame:
-    places = atlas.disk.places(atlas.depths, atlas.angles)
+    places = atlas.places
     names = pd.Index([topic.name for topic in atlas.topics[0]])
     ours = {
         "row": reading.rows,

@@ -60,6 +60,7 @@ def _dots(picture: Picture) -> list[go.Scatter | go.Scattergl]:
     colouring, codes, count = picture.colouring, picture.codes, len(picture.rows)
     scatter = go.Scatter if count <= _MOST_VECTOR_DOTS else go.Scattergl
     size = min(max(220 / math.sqrt(count), 3), 10)
+    depth = "<br><i>depth %{customdata}</i>" * picture.atlas.model._network.shape.has_depth
 
     def trace(chosen: np.ndarray, name: str, **marker: object) -> go.Scatter | go.Scattergl:
         rows = picture.rows[chosen]
@@ -68,7 +69,7 @@ def _dots(picture: Picture) -> list[go.Scatter | go.Scattergl]:
             y=picture.places[chosen].imag,
             text=[literal(picture.atlas.texts[row]) for row in rows],
             customdata=picture.atlas.depths[rows].round(2),
-            hovertemplate="%{text}<br><i>depth %{customdata}</i><extra></extra>",
+            hovertemplate=f"%{{text}}{depth}<extra></extra>",
             mode="markers",
             name=name,
             showlegend=bool(name),

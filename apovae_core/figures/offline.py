@@ -18,6 +18,9 @@ _STEPS = 8
 
 def offline_page(picture: Picture, progress: Progress) -> bytes:
     figure = plotly_figure(picture).update_layout(height=None)
+    if not picture.atlas.model._network.shape.has_depth:  # and so no rays
+        page: str = figure.to_html(config=TOOLBAR)
+        return page.encode(errors="replace")
     chart = figure.to_html(full_html=False, div_id="figure", config=TOOLBAR)
     # Escaped, so that no sentence can close the script that holds it.
     rays = json.dumps(_rays(picture, progress)).replace("<", r"\u003c")
@@ -36,7 +39,7 @@ def _rays(picture: Picture, progress: Progress) -> list[dict[str, object]]:
     rays: list[dict[str, object]] = []
     for chunk in in_chunks(range(len(texts)), 8, progress, "Decoding rays"):
         ends = model.encode(texts[i] for i in chunk)
-        z = torch.cat([ray_points(model._network.space, end, _STEPS) for end in ends])
+        z = torch.cat([ray_points(model, end, _STEPS) for end in ends])
         decoded, depths = model.decode(z), model.depth(z).numpy()
         for start, i in zip(range(0, len(z), _STEPS), chunk, strict=True):
             steps = slice(start, start + _STEPS)

@@ -92,6 +92,9 @@ def compose(
 ) -> Picture:
     """`embedded` is the result of `embed` on `cloud_of` these rows, if a worker has made it."""
     cloud, notes = cloud_of(atlas, rows, pins), []
+    if view in ("map", "depth") and not atlas.model._network.shape.has_depth:
+        notes.append("A sphere has no root and no depth, so this is PCA.")
+        view = "pca"
     if view == "depth":
         picture = _depth_and_length(cloud, sample_rows(rows, MOST_DRAWN), colouring, pins)
         return replace(picture, notes=[*_sample_note(len(picture.rows), len(rows)), *picture.notes])

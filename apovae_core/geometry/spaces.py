@@ -16,7 +16,28 @@ from apovae_core.geometry import ball
 
 class Space(ABC):
     name: str
-    curvature: float
+    curvature: float  # c, where the space's own curvature is -c
+
+    @abstractmethod
+    def hold_inside(self, z: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def depth(self, z: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def distance(self, x: Tensor, y: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def geodesic(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
+        """The point a share t of the shortest way from x to y; t has a last axis of one."""
+
+    def coordinates(self, z: Tensor) -> Tensor:
+        """Ones that a linear model can use."""
+        return z
+
+
+class RootedSpace(Space):
+    """A space with an origin, and so with depths and rays."""
 
     @abstractmethod
     def from_origin(self, step: Tensor) -> Tensor: ...
@@ -28,16 +49,6 @@ class Space(ABC):
     @abstractmethod
     def add(self, x: Tensor, y: Tensor) -> Tensor:
         """Where y goes under the translation that takes the origin to x."""
-
-    @abstractmethod
-    def hold_inside(self, z: Tensor) -> Tensor: ...
-
-    @abstractmethod
-    def distance(self, x: Tensor, y: Tensor) -> Tensor: ...
-
-    @abstractmethod
-    def geodesic(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
-        """The point a share t of the shortest way from x to y; t has a last axis of one."""
 
     @abstractmethod
     def plane_distances(self, z: Tensor, normals: Tensor, offsets: Tensor) -> Tensor: ...
@@ -62,7 +73,7 @@ class Space(ABC):
 
 
 @dataclass(frozen=True)
-class Ball(Space):
+class Ball(RootedSpace):
     curvature: float
     name = "ball"
 
@@ -71,6 +82,9 @@ class Ball(Space):
 
     def to_origin(self, z: Tensor) -> Tensor:
         return 2 * ball.log0(z, self.curvature)
+
+    def coordinates(self, z: Tensor) -> Tensor:
+        return ball.log0(z, self.curvature)
 
     def add(self, x: Tensor, y: Tensor) -> Tensor:
         return ball.mobius_add(x, y, self.curvature)
@@ -93,7 +107,7 @@ class Ball(Space):
 
 
 @dataclass(frozen=True)
-class Flat(Space):
+class Flat(RootedSpace):
     curvature = 0.0
     name = "flat"
 
@@ -123,7 +137,29 @@ class Flat(Space):
         return torch.zeros_like(distance)
 
 
-def space_of(curvature: float) -> Space:
+@dataclass(frozen=True)
+class Sphere(Space):
+    """Unit vectors. No point is more central than another, so none has a depth."""
+
+    curvature = -1.0
+    name = "sphere"
+
+    def hold_inside(self, z: Tensor) -> Tensor:
+        return direction_of(z)
+
+    def depth(self, z: Tensor) -> Tensor:
+        return torch.full_like(z[..., 0], math.nan)
+
+    def distance(self, x: Tensor, y: Tensor) -> Tensor:
+        apart, together = (torch.linalg.vector_norm(v, dim=-1) for v in (x - y, x + y))
+        return 2 * torch.atan2(apart, together)
+
+    def geodesic(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
+        angle = t * self.distance(x, y)[..., None]
+        return angle.cos() * x + angle.sin() * direction_of(y - (x * y).sum(-1, keepdim=True) * x)
+
+
+def space_of(curvature: float) -> RootedSpace:
     return Ball(curvature) if curvature > 0 else Flat()
 
 

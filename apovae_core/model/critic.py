@@ -6,17 +6,17 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from apovae_core.geometry.spaces import Space, direction_of
+from apovae_core.geometry.spaces import RootedSpace, direction_of
 
 _LARGEST_EXPONENT = 20
 
 
 class Critic(nn.Module):
-    """ν(x, z). At its best it is log q(z|x) - log p(z)."""
+    """ν(x, z). At its best it is log q(z|x) - log p(z); with no summary, log q(z) - log p(z)."""
 
-    def __init__(self, space: Space, latent: int, summary: int, hidden: list[int]) -> None:
+    def __init__(self, space: RootedSpace, latent: int, summary: int, hidden: list[int]) -> None:
         super().__init__()
-        self.space = space
+        self.space, self.summary_size = space, summary
         sizes = [latent + 1 + summary, *hidden]
         layers = [part for size in pairwise(sizes) for part in (nn.Linear(*size), nn.ELU())]
         self.layers = nn.Sequential(*layers, nn.Linear(sizes[-1], 1))
@@ -25,7 +25,7 @@ class Critic(nn.Module):
         # Ball coordinates crowd at the rim; a direction and a depth keep points apart.
         direction = direction_of(z) * math.sqrt(z.shape[-1])
         depth = self.space.depth(z)[..., None] / 3
-        summary = summary.detach().expand(*z.shape[:-1], -1)
+        summary = summary[..., : self.summary_size].detach().expand(*z.shape[:-1], -1)
         inputs = torch.cat([direction.float(), depth.float(), summary.float()], -1)
         value: Tensor = self.layers(inputs)
         return value[..., 0].float()

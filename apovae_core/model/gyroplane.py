@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 
 from apovae_core.geometry.ball import norm
-from apovae_core.geometry.spaces import Space
+from apovae_core.geometry.spaces import RootedSpace
 
 
 class Gyroplanes(nn.Module):
     """The ball's linear layer: signed distances to learned planes, times their normals' sizes."""
 
-    def __init__(self, space: Space, latent: int, planes: int) -> None:
+    def __init__(self, space: RootedSpace, latent: int, planes: int) -> None:
         super().__init__()
         self.space = space
         self.normals = nn.Parameter(torch.randn(planes, latent) / math.sqrt(latent) / 2)

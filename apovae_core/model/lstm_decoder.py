@@ -1,4 +1,4 @@
-"""The paper's decoder: an LSTM that is fed the gyroplane features of z."""
+"""The paper's decoder: an LSTM that is fed the gyroplane features of z, or else z itself."""
 
 from functools import cached_property
 
@@ -6,44 +6,61 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from apovae_core.geometry.spaces import Space
+from apovae_core.geometry.spaces import RootedSpace, Space
 from apovae_core.model.architecture import Architecture
 from apovae_core.model.decoder import Decoder, Writer, with_end
 from apovae_core.model.dropout import Dropout
 from apovae_core.model.gyroplane import Gyroplanes
 from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
-from apovae_core.model.word_loss import word_losses
+from apovae_core.model.word_loss import scored_words, word_losses
 from apovae_core.text.vocabulary import END
 
 
 class LstmDecoder(Decoder):
-    def __init__(self, words: int, space: Space, shape: Architecture) -> None:
+    def __init__(self, counts: Tensor, space: Space, shape: Architecture) -> None:
         super().__init__()
-        self.gyroplanes = Gyroplanes(space, shape.latent, shape.planes)
+        self.space, words, features = space, len(counts), shape.planes or shape.latent
+        self.shortlist = shape.shortlist
+        self.gyroplanes: Gyroplanes | None = None
+        if shape.planes and isinstance(space, RootedSpace):
+            self.gyroplanes = Gyroplanes(space, shape.latent, shape.planes)
         self.embedding = nn.Embedding(words, shape.width)
         nn.init.uniform_(self.embedding.weight, -0.1, 0.1)
-        self.first_state = nn.Linear(shape.planes, shape.hidden)
-        self.lstm = nn.LSTM(shape.width + shape.planes, shape.hidden, batch_first=True)
+        self.first_state = nn.Linear(features, shape.hidden)
+        self.lstm = nn.LSTM(shape.width + features, shape.hidden, batch_first=True)
         self.dropout = Dropout(shape.dropout)
-        self.out = nn.Linear(shape.hidden, words)
+        narrows = shape.tie and shape.hidden != shape.width
+        self.narrow = nn.Linear(shape.hidden, shape.width) if narrows else nn.Identity()
+        self.out = nn.Linear(shape.width if shape.tie else shape.hidden, words)
+        if shape.tie:
+            self.out.weight = self.embedding.weight
+            # Or the shared vectors would first have to learn how common each word is.
+            self.out.bias = nn.Parameter((counts / counts.mean()).log())
 
     def begin(self, z: Tensor) -> tuple[Tensor, LstmState]:
-        features = self.gyroplanes(z)
+        features = self.gyroplanes(z) if self.gyroplanes else self.space.coordinates(z).float()
         hidden = self.first_state(features)
         return features, (hidden, torch.zeros_like(hidden))
 
-    def states(self, ids: Tensor, z: Tensor) -> Tensor:
+    def states(self, ids: Tensor, z: Tensor, dropout: bool = True) -> Tensor:
         """(batch, time + 1, hidden): what each word, and then the end, is predicted from."""
         features, (hidden, cell) = self.begin(z)
-        words = self.dropout(self.embedding(F.pad(ids, (1, 0), value=END)))
+        thinned = self.dropout if dropout else nn.Identity()
+        words = thinned(self.embedding(F.pad(ids, (1, 0), value=END)))
         inputs = torch.cat([words, features[:, None].expand(-1, words.shape[1], -1)], -1)
-        states: Tensor = self.dropout(self.lstm(inputs, (hidden[None], cell[None]))[0])
+        states: Tensor = self.narrow(thinned(self.lstm(inputs, (hidden[None], cell[None]))[0]))
         return states
 
-    def forward(self, ids: Tensor, z: Tensor) -> Tensor:
-        states = self.states(ids, z).flatten(0, 1)
-        losses = word_losses(states, self.out.weight, self.out.bias, with_end(ids).flatten())
-        return losses.view(len(ids), -1).sum(1)
+    def forward(self, ids: Tensor, z: Tensor, dropout: bool = True) -> Tensor:
+        states = self.states(ids, z, dropout).flatten(0, 1)
+        targets, weight = with_end(ids).flatten(), self.out.weight
+        words, bias = scored_words(targets, self.out.bias, self.shortlist * self.training)
+        if len(words) < len(weight):
+            targets, weight = (
+                torch.searchsorted(words, targets),
+                F.embedding(words, weight, sparse=True),
+            )
+        return word_losses(states, weight, bias, targets).view(len(ids), -1).sum(1)
 
     @cached_property
     def packed(self) -> tuple[PackedCell, PackedLinear]:
@@ -63,9 +80,10 @@ class _LstmWriter(Writer):
         self.write(every_row, torch.full_like(every_row, END))
 
     def logits(self) -> Tensor:
-        return self._out(self._state[0])
+        return self._out(self._decoder.narrow(self._state[0]))
 
     def write(self, parents: Tensor, ids: Tensor) -> None:
+        self._features = self._features[parents]
         inputs = torch.cat([self._decoder.embedding(ids), self._features], -1)
         hidden, cell = self._state
         self._state = self._cell(inputs, (hidden[parents], cell[parents]))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from apovae_core.errors import UserError
+from apovae_core.geometry.spaces import RootedSpace
 from apovae_core.model.network import Network
 from apovae_core.model.search import beam_search
 from apovae_core.text.rows import Rows
@@ -31,16 +32,17 @@ class Model:
 
     @property
     def space(self) -> str:
-        """Either "ball" or "flat"."""
+        """One of "ball", "flat" and "sphere"."""
         return self._network.space.name
 
     @property
     def curvature(self) -> float:
-        """c. The ball's radius is 1/√c."""
+        """c. The ball's radius is 1/√c. It is 0 in flat space, and -1 on the unit sphere."""
         return self._network.space.curvature
 
     def encode(self, sentences: Iterable[str]) -> Tensor:
         """The posterior's centres, (n, d) float64. Sentences are cut at the length limit."""
+        require_latent(self)
         network, texts = self._network, [sentences] if isinstance(sentences, str) else sentences
         return centres(network, tokenised(network, texts), network.shape.max_length)
 
@@ -54,7 +56,7 @@ class Model:
         ]
 
     def depth(self, z: Tensor | ArrayLike) -> Tensor:
-        """Each point's distance from the origin."""
+        """Each point's distance from the origin; NaN on a sphere, which has none."""
         return self._network.space.depth(self._points(z))
 
     def distance(self, z: Tensor | ArrayLike, w: Tensor | ArrayLike) -> Tensor:
@@ -71,6 +73,7 @@ class Model:
         return beam_search(self._network, z)
 
     def _points(self, z: Tensor | ArrayLike) -> Tensor:
+        require_latent(self)
         size = self._network.shape.latent
         try:
             points = torch.as_tensor(z, dtype=torch.float64, device="cpu")
@@ -86,6 +89,25 @@ class Model:
         return self._network.space.hold_inside(points / excess)
 
 
+def require_latent(model: Model) -> None:
+    if not model._network.shape.has_latent:
+        raise UserError(
+            f"{model._folder.name} is a plain language model: it has no latent space, so its "
+            "sentences have no points. It can be sampled, evaluated and compared."
+        )
+
+
+def rooted_space(model: Model) -> RootedSpace:
+    """For whatever needs a root: rays, branches and depths."""
+    require_latent(model)
+    if not isinstance(space := model._network.space, RootedSpace):
+        raise UserError(
+            f"{model._folder.name} puts sentences on a sphere, where no point is nearer to a root "
+            "than another, so it has no depths and no rays."
+        )
+    return space
+
+
 def tokenised(network: Network, texts: Iterable[str]) -> Rows:
     rows = Rows(network.vocabulary.ids(text) if isinstance(text, str) else () for text in texts)
     if not rows.lengths.all():
@@ -99,7 +121,7 @@ def centres(network: Network, rows: Rows, limit: int | None = None) -> Tensor:
     z = torch.empty(len(rows), network.shape.latent, dtype=torch.float64)
     for group in rows.by_length(_TOKENS_AT_ONCE):
         ids = torch.from_numpy(rows.padded(group)[:, :limit])
-        z[group] = network.posterior(ids).distribution.centre
+        z[group] = network.encode(ids).distribution.centre
     return z
 
 

@@ -5,26 +5,136 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
-from apovae_core.geometry.spaces import Space, direction_of
-from apovae_core.geometry.wrapped import WrappedNormal
+from apovae_core.geometry.distributions import Certain, Distribution
+from apovae_core.geometry.spaces import RootedSpace, direction_of
+from apovae_core.geometry.vmf import VonMisesFisher
+from apovae_core.geometry.wrapped import DiagonalNormal, Wrapped, WrappedNormal
 from apovae_core.model.architecture import Architecture
 from apovae_core.model.encoders import LstmEncoder, TraceEncoder
 from apovae_core.model.table import WordTable
 
+_LEAST_SCALE = 1e-5
+
 
 @dataclass(frozen=True)
-class Blur:
+class Encoding:
+    distribution: Distribution
+    statistics: Tensor  # from which `Posterior.given` makes the distribution: (batch, any)
+    summary: Tensor  # what the critic is told about the sentence: (batch, summary_size)
+
+
+class Posterior(nn.Module, ABC):
+    summary_size: int
+
+    @abstractmethod
+    def forward(self, ids: Tensor) -> Encoding: ...
+
+    @abstractmethod
+    def given(self, statistics: Tensor) -> Distribution: ...
+
+
+class NoPosterior(Posterior):
+    """Every sentence lies at the origin, so the decoder is a plain language model."""
+
+    summary_size = 0
+
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        self.size = shape.latent
+
+    def forward(self, ids: Tensor) -> Encoding:
+        origin = ids.new_zeros(len(ids), self.size, dtype=torch.float64)
+        return Encoding(self.given(origin), origin, origin[:, :0])
+
+    def given(self, statistics: Tensor) -> Distribution:
+        return Certain(statistics)
+
+
+class LstmPosterior(Posterior):
+    """The statistics are a linear map of an LSTM's last state."""
+
+    def __init__(self, words: int, shape: Architecture, vectors: int) -> None:
+        super().__init__()
+        self.summary_size = shape.encoder_hidden
+        self.encoder = LstmEncoder(words, shape)
+        self.head = nn.Linear(shape.encoder_hidden, vectors * shape.latent)
+
+    def forward(self, ids: Tensor) -> Encoding:
+        state = self.encoder(ids)
+        statistics = self.head(state).double()
+        return Encoding(self.given(statistics), statistics, state)
+
+
+class PointPosterior(LstmPosterior):
+    """A plain autoencoder's: no noise at all."""
+
+    def __init__(self, words: int, space: RootedSpace, shape: Architecture) -> None:
+        super().__init__(words, shape, vectors=1)
+        self.space = space
+
+    def given(self, statistics: Tensor) -> Distribution:
+        return Certain(self.space.from_origin(statistics))
+
+
+class SphericalPosterior(LstmPosterior):
+    def __init__(self, words: int, shape: Architecture) -> None:
+        super().__init__(words, shape, vectors=1)
+        self.kappa = shape.kappa
+
+    def given(self, statistics: Tensor) -> Distribution:
+        return VonMisesFisher(direction_of(statistics), self.kappa)
+
+
+class WrappedPosterior(LstmPosterior):
+    def __init__(self, words: int, space: RootedSpace, shape: Architecture) -> None:
+        super().__init__(words, shape, vectors=2)
+        self.space = space
+
+    @abstractmethod
+    def given(self, statistics: Tensor) -> Wrapped: ...
+
+
+class GaussianPosterior(WrappedPosterior):
+    """A mean and a log-variance; in a ball, as in Mathieu and others' P-VAE, a softplus scale."""
+
+    def given(self, statistics: Tensor) -> Wrapped:
+        mean, spread = statistics.chunk(2, -1)
+        scales = F.softplus(spread) + _LEAST_SCALE if self.space.curvature else (spread / 2).exp()
+        return DiagonalNormal(self.space, self.space.from_origin(mean), scales)
+
+
+class ImplicitPosterior(WrappedPosterior):
+    """Section 3.1: μ = F(x) and v = G(x, ξ). G is affine in ξ, so that there is a density."""
+
+    def __init__(self, words: int, space: RootedSpace, shape: Architecture) -> None:
+        super().__init__(words, space, shape)
+        self.mixing = nn.Parameter(torch.eye(shape.latent) * shape.prior_scale / 2)
+
+    def given(self, statistics: Tensor) -> Wrapped:
+        anchor, shift = statistics.chunk(2, -1)
+        return WrappedNormal(
+            self.space, self.space.from_origin(anchor), shift, self.mixing.double()
+        )
+
+
+@dataclass(frozen=True)
+class Blur(Distribution):
     """`tree`'s noise: equation 7 turns the direction, and the depth stays.
 
     Its length does not depend on the depth, so in the ball it blurs a direction near the root
     and hardly at all near the rim.
     """
 
-    space: Space
-    centre: Tensor
+    space: RootedSpace
+    point: Tensor
     mean_length: float
+
+    @property
+    def centre(self) -> Tensor:
+        return self.point
 
     def sample(self, *draws: int) -> Tensor:
         centre = self.centre.expand(*draws, *self.centre.shape).contiguous()
@@ -35,43 +145,12 @@ class Blur:
         return self.space.point(turned, self.space.depth(centre))
 
 
-@dataclass(frozen=True)
-class Encoding:
-    distribution: WrappedNormal | Blur
-    summary: Tensor  # what the critic is told about the sentence: (batch, summary_size)
-
-
-class Posterior(nn.Module, ABC):
-    summary_size: int
-
-    @abstractmethod
-    def forward(self, ids: Tensor) -> Encoding: ...
-
-
-class ImplicitPosterior(Posterior):
-    """Section 3.1: μ = F(x) and v = G(x, ξ). G is affine in ξ, so that there is a density."""
-
-    def __init__(self, words: int, space: Space, shape: Architecture) -> None:
-        super().__init__()
-        self.space, self.summary_size = space, shape.encoder_hidden
-        self.encoder = LstmEncoder(words, shape)
-        self.anchor = nn.Linear(shape.encoder_hidden, shape.latent)
-        self.shift = nn.Linear(shape.encoder_hidden, shape.latent)
-        self.mixing = nn.Parameter(torch.eye(shape.latent) * shape.prior_scale / 2)
-
-    def forward(self, ids: Tensor) -> Encoding:
-        state = self.encoder(ids)
-        anchor = self.space.from_origin(self.anchor(state).double())
-        shift = self.shift(state).double()
-        return Encoding(WrappedNormal(self.space, anchor, shift, self.mixing.double()), state)
-
-
 class TreePosterior(Posterior):
     """A learned direction for what a sentence is about, at a depth computed from its words."""
 
     summary_size = 1
 
-    def __init__(self, table: WordTable, space: Space, shape: Architecture) -> None:
+    def __init__(self, table: WordTable, space: RootedSpace, shape: Architecture) -> None:
         super().__init__()
         self.table, self.space, self.noise = table, space, shape.noise
         self.encoder = TraceEncoder(shape)
@@ -79,10 +158,13 @@ class TreePosterior(Posterior):
     def forward(self, ids: Tensor) -> Encoding:
         return self.around(self.direction(ids), self.table.depth_at(self.table.size(ids)))
 
+    def given(self, statistics: Tensor) -> Distribution:
+        return Blur(self.space, statistics, self.noise)
+
     def direction(self, ids: Tensor) -> Tensor:
         direction: Tensor = self.encoder(ids, self.table)
         return direction
 
     def around(self, direction: Tensor, depth: Tensor) -> Encoding:
         centre = self.space.point(direction_of(direction.double()), depth)
-        return Encoding(Blur(self.space, centre, self.noise), depth.float()[:, None] / 3)
+        return Encoding(self.given(centre), centre, depth.float()[:, None] / 3)

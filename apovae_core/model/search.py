@@ -17,6 +17,8 @@ _FIT_RANGE = 0.4  # how far the fits of a beam's good sentences lie apart
 def beam_search(network: Network, z: Tensor) -> Tensor:
     """Padded ids, (points, time). It prefers the beam's sentences that encode back to z."""
     shape, points = network.shape, len(z)
+    if shape.beam == 1 and shape.decoder == "lstm":
+        return _greedy(network, z)
     writer = network.decoder.writer(z, shape.beam)
     choices = writer.words.shape[1]
     first_rows = torch.arange(points, device=z.device)[:, None] * shape.beam
@@ -49,6 +51,21 @@ def beam_search(network: Network, z: Tensor) -> Tensor:
     return written[first_rows[:, 0] + scores.argmax(1)]
 
 
+def _greedy(network: Network, z: Tensor) -> Tensor:
+    """A beam of one, which needs no probabilities and can drop each sentence as it ends."""
+    writer, open_rows = network.decoder.writer(z, 1), torch.arange(len(z), device=z.device)
+    written = open_rows.new_full((len(z), network.shape.max_length), PAD)
+    for position in range(network.shape.max_length):
+        ids = _forbid(writer.logits(), position).max(-1).indices
+        (going,) = (ids != END).nonzero(as_tuple=True)
+        if not len(going):
+            return written[:, :position]
+        open_rows, ids = open_rows[going], ids[going]
+        written[open_rows, position] = ids
+        writer.write(going, ids)
+    return written
+
+
 def draw(
     network: Network,
     z: Tensor,
@@ -56,6 +73,7 @@ def draw(
     generator: torch.Generator,
     temperature: float,
     floor: float,
+    unknown: bool = False,
 ) -> tuple[Tensor, Tensor]:
     """Padded ids of `each` random sentences at each point, and each token's log-probability.
 
@@ -64,12 +82,13 @@ def draw(
     writer = network.decoder.writer(z, each)
     rows = torch.arange(len(z) * each, device=z.device)
     ended = torch.zeros_like(rows, dtype=torch.bool)
-    written, likelihoods = [], []
+    written, likelihoods, least = [], [], math.log(floor) if floor else -math.inf
     for position in range(network.shape.max_length):
         step = _forbid(writer.logits(), position).log_softmax(-1)
-        step[:, UNK] = -math.inf
+        if not unknown:
+            step[:, UNK] = -math.inf
         relative = step - step.amax(-1, keepdim=True)
-        odds = (relative / temperature).exp().mul_(relative >= math.log(floor)).cumsum_(-1)
+        odds = (relative / temperature).exp().mul_(relative >= least).cumsum_(-1)
         ticket = torch.rand(len(rows), 1, generator=generator).to(odds) * odds[:, -1:]
         columns = torch.searchsorted(odds, ticket, right=True).clamp_max(odds.shape[1] - 1)
         ids = writer.words.gather(1, columns.view(len(z), each)).flatten()
@@ -80,6 +99,12 @@ def draw(
             break
         writer.write(rows, ids)
     return torch.stack(written, 1), torch.stack(likelihoods, 1)
+
+
+def speak(network: Network, count: int, generator: torch.Generator) -> Tensor:
+    """Padded ids of sentences from a plain language model, each word at its own probability."""
+    origin = torch.zeros(1, network.shape.latent, dtype=torch.float64)
+    return draw(network, origin, count, generator, temperature=1, floor=0, unknown=True)[0]
 
 
 def _forbid(logits: Tensor, position: int) -> Tensor:

@@ -14,17 +14,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from apovae_core.geometry.spaces import Space, direction_of
+from apovae_core.geometry.spaces import RootedSpace, direction_of
 from apovae_core.model.architecture import Architecture
 from apovae_core.model.decoder import Decoder, Writer, with_end
 from apovae_core.model.dropout import Dropout
 from apovae_core.model.gyroplane import Gyroplanes
 from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
 from apovae_core.model.table import WordTable
-from apovae_core.model.word_loss import word_losses
+from apovae_core.model.word_loss import scored_words, word_losses
 from apovae_core.text.vocabulary import END, PAD
 
-_ALWAYS_TRAINED = 600  # the commonest words
 _SAMPLED_WORDS = 512  # at least so many stand for the rest in a training step
 _COMMON_WORDS = 1024  # on every point's shortlist
 _NEAR_WORDS = 192  # rare words that a point's shortlist adds
@@ -55,7 +54,9 @@ class History(NamedTuple):
 class SteeredDecoder(Decoder):
     size_marks: Tensor
 
-    def __init__(self, table: WordTable, counts: Tensor, space: Space, shape: Architecture) -> None:
+    def __init__(
+        self, table: WordTable, counts: Tensor, space: RootedSpace, shape: Architecture
+    ) -> None:
         super().__init__()
         self._table = [table]  # in a list, so that its weights are stored once, with the encoder's
         self.space = space
@@ -134,7 +135,7 @@ class SteeredDecoder(Decoder):
         history = self._history(ids)
         hidden = self.dropout(self.lstm(self.inputs(point, history))[0])
         targets = with_end(ids)
-        words, bias = self._candidates(targets)
+        words, bias = scored_words(targets, self.bias, _SAMPLED_WORDS * self.training)
         query = self.query(self.out(hidden), point, history).flatten(0, 1)
         columns = torch.searchsorted(words, targets.flatten())
         return (
@@ -151,20 +152,6 @@ class SteeredDecoder(Decoder):
         traces = table.trace(vectors, last, keys[1:])
         spent = table.costs[last].float().cumsum(1)[..., None]
         return History(vectors, traces, keys[:-1], traces.cumsum(1), spent)
-
-    def _candidates(self, targets: Tensor) -> tuple[Tensor, Tensor]:
-        """The words to score, in order, and their biases. A CPU trains on a sample of them."""
-        words = torch.arange(len(self.bias), device=targets.device)
-        if not (self.training and targets.is_cpu):
-            return words, self.bias
-        certain = (words < _ALWAYS_TRAINED).index_fill(0, targets.flatten(), True)
-        # In round numbers, because a CPU compiles its kernels anew for every shape.
-        count = (int(certain.sum()) // _SAMPLED_WORDS + 2) * _SAMPLED_WORDS
-        if count >= len(words):
-            return words, self.bias
-        chosen = (torch.rand_like(self.bias) + certain).topk(count).indices.sort().values
-        share = (count - certain.sum()) / (len(words) - certain.sum())
-        return chosen, self.bias[chosen] - share.log() * ~certain[chosen]
 
     @cached_property
     def packed(self) -> "PackedLayers":

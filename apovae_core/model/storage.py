@@ -19,8 +19,8 @@ _SMALLEST_QUANTISED = 100_000  # smaller matrices are not worth their error
 
 def write_weights(folder: Path, network: Network, bits: int) -> None:
     stored: dict[str, Tensor] = {}
-    for name, values in network.state_dict().items():
-        values = values.cpu()
+    for name, parameter in network.named_parameters():  # which names a tied table once
+        values = parameter.detach().cpu()
         if bits == 8 and values.ndim == 2 and values.numel() >= _SMALLEST_QUANTISED:
             scale = (values.abs().amax(1, keepdim=True) / 127).clamp_min(1e-12)
             stored[name], stored[name + _SCALE] = (values / scale).round().to(torch.int8), scale
@@ -29,12 +29,17 @@ def write_weights(folder: Path, network: Network, bits: int) -> None:
     write_atomically(folder / FILE_NAME, safetensors.torch.save(stored))
 
 
+def weight_bytes(folder: Path) -> bytes:
+    try:
+        return (folder / FILE_NAME).read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {folder / FILE_NAME}: {error.strerror}.") from error
+
+
 def read_network(folder: Path) -> Network:
     manifest, path = read_manifest(folder), folder / FILE_NAME
     try:
-        stored = safetensors.torch.load(path.read_bytes())
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+        stored = safetensors.torch.load(weight_bytes(folder))
     except SafetensorError as error:
         raise UserError(f"{path} is truncated, or is not a safetensors file.") from error
     weights = {
@@ -52,8 +57,10 @@ def read_network(folder: Path) -> Network:
         raise misfit
     with torch.random.fork_rng(devices=[]):  # loading must not disturb the caller's random numbers
         network = Network(manifest.architecture, manifest.vocabulary, manifest.depth_scale)
+    if weights.keys() != dict(network.named_parameters()).keys():
+        raise misfit
     try:
-        network.load_state_dict(weights)
+        network.load_state_dict(weights, strict=False)
     except RuntimeError as error:
         raise misfit from error
     return network

@@ -10,6 +10,26 @@ from apovae_core.model.packed import on_x86
 from apovae_core.text.vocabulary import PAD
 
 _LOGITS_AT_ONCE = 2**22  # so that a chunk is still in the cache when its softmax is taken
+_ALWAYS_SCORED = 600  # the commonest words
+
+
+def scored_words(targets: Tensor, bias: Tensor, sampled: int) -> tuple[Tensor, Tensor]:
+    """The words to score, in order, and their biases.
+
+    With `sampled`, a CPU scores the targets, the commonest words, and at least so many others,
+    which stand for the rest.
+    """
+    words = torch.arange(len(bias), device=targets.device)
+    if not (sampled and targets.is_cpu):
+        return words, bias
+    certain = (words < _ALWAYS_SCORED).index_fill(0, targets.flatten(), True)
+    # In round numbers, because a CPU compiles its kernels anew for every shape.
+    count = (int(certain.sum()) // sampled + 2) * sampled
+    if count >= len(words):
+        return words, bias
+    chosen = (torch.rand_like(bias) + certain).topk(count).indices.sort().values
+    share = (count - certain.sum()) / (len(words) - certain.sum())
+    return chosen, bias[chosen] - share.log() * ~certain[chosen]
 
 
 def word_losses(states: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -> Tensor:
@@ -17,8 +37,15 @@ def word_losses(states: Tensor, weight: Tensor, bias: Tensor, targets: Tensor) -
     if states.is_cpu and torch.is_grad_enabled():
         losses: Tensor = _WordLosses.apply(states, weight, bias, targets)  # type: ignore[no-untyped-call]
         return losses
-    logits = F.linear(states, weight, bias)
-    return F.cross_entropy(logits, targets, ignore_index=PAD, reduction="none")
+    rows = _rows_at_once(weight) if states.is_cpu else len(states)
+    linear = _linear if states.is_cpu else F.linear
+    chunks = zip(states.split(rows), targets.split(rows), strict=True)
+    return torch.cat(
+        [
+            F.cross_entropy(linear(some, weight, bias), wanted, ignore_index=PAD, reduction="none")
+            for some, wanted in chunks
+        ]
+    )
 
 
 class _WordLosses(torch.autograd.Function):
@@ -29,7 +56,7 @@ class _WordLosses(torch.autograd.Function):
         precision = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else None
         states, weight, bias = (part.to(precision or bias.dtype) for part in (states, weight, bias))
         errors = states.new_empty(len(states), len(weight))
-        rows = max(_LOGITS_AT_ONCE // len(weight), 1)
+        rows = _rows_at_once(weight)
         for some, out in zip(states.split(rows), errors.split(rows), strict=True):
             torch.softmax(_linear(some, weight, bias), 1, out=out)
         likelihoods = errors.gather(1, targets[:, None])
@@ -39,16 +66,23 @@ class _WordLosses(torch.autograd.Function):
         return losses * (targets != PAD)
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
         states, weight, errors, targets = ctx.saved_tensors
         # Each token's share scales the small matrices, never the large one.
         shares = (gradients[0] * (targets != PAD))[:, None]
+        for_states = _linear(errors, weight.T) * shares
+        if not ctx.needs_input_grad[1]:
+            return for_states, None, None, None
         scaled = (states * shares).to(errors.dtype)
         # oneDNN would copy a transposed first argument, so there the large matrix comes second.
         by_onednn = _suits_onednn(errors)
         for_weight = _linear(scaled.T, errors.T).T if by_onednn else errors.T @ scaled
         for_bias = shares[:, 0].to(errors.dtype) @ errors
-        return _linear(errors, weight.T) * shares, for_weight, for_bias, None
+        return for_states, for_weight, for_bias, None
+
+
+def _rows_at_once(weight: Tensor) -> int:
+    return max(_LOGITS_AT_ONCE // len(weight), 1)
 
 
 def _suits_onednn(x: Tensor) -> bool:

@@ -38,7 +38,8 @@ def unpack(content: bytes, file_name: str) -> RunFolder:
         for member, data in _contents(content, file_name).items():
             (folder.path / member).write_bytes(data)
         try:
-            read_opening_map(Model(storage.read_network(folder.path), folder.path))
+            if (network := storage.read_network(folder.path)).shape.has_latent:
+                read_opening_map(Model(network, folder.path))
             if folder.sentences.exists():
                 read_file(folder.sentences, ReadOptions(column="text"))
         except UserError as error:

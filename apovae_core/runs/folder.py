@@ -1,4 +1,4 @@
-"""A folder on the user's shelf of models, and the state of the run that fills it."""
+"""The folder of a user's model or comparison, and the state of the run that fills it."""
 
 import shutil
 from contextlib import suppress
@@ -9,7 +9,14 @@ from typing import Literal
 import psutil
 from pydantic import ValidationError
 
-from apovae_core.catalog import CHECKPOINT_FILE, MAP_FILE, MODEL_FILE, SENTENCES_FILE, users_shelf
+from apovae_core.catalog import (
+    CHECKPOINT_FILE,
+    MAP_FILE,
+    MODEL_FILE,
+    SENTENCES_FILE,
+    home,
+    users_shelf,
+)
 from apovae_core.files import write_atomically
 from apovae_core.runs.records import FORMAT, Order, Status
 
@@ -42,6 +49,11 @@ class RunFolder:
     @property
     def stop_request(self) -> Path:
         return self.path / "stop"
+
+    @property
+    def finish_mark(self) -> Path:
+        """A comparison's. A model's is its map."""
+        return self.path / "finished"
 
     def has_checkpoint(self) -> bool:
         return (self.path / CHECKPOINT_FILE).exists()
@@ -77,8 +89,7 @@ class RunFolder:
         mine = self.order()
         return sum(
             bool(mine and (theirs := other.order()) and theirs.ordered_at < mine.ordered_at)
-            for other in all_folders()
-            if other.process()
+            for other in live_runs()
         )
 
     def state(self) -> State:
@@ -86,7 +97,7 @@ class RunFolder:
             if self.stop_request.exists():
                 return "stopping"
             return "queued" if self.runs_ahead() else "running"
-        if (self.path / MAP_FILE).exists():
+        if (self.path / MAP_FILE).exists() or self.finish_mark.exists():
             return "finished"
         if self.stop_request.exists():
             return "stopped"
@@ -102,6 +113,19 @@ class RunFolder:
             if shutil.disk_usage(self.path).free < _LEAST_DISK:  # then not even the log is written
                 return "The disk is full. Make room, then resume."
         return None
+
+
+def live_runs() -> list[RunFolder]:
+    return [folder for folder in (*all_folders(), *all_comparisons()) if folder.process()]
+
+
+def comparisons_shelf() -> Path:
+    return home() / "comparisons"
+
+
+def all_comparisons() -> list[RunFolder]:
+    """Oldest first, since a name begins with its time."""
+    return [RunFolder(file.parent) for file in sorted(comparisons_shelf().glob(f"*/{_ORDER_FILE}"))]
 
 
 def all_folders() -> list[RunFolder]:

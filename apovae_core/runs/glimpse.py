@@ -21,7 +21,7 @@ def sample_rays(model: Model, texts: Sequence[str]) -> list[Ray]:
     return [
         Ray(
             source=source[:_MOST_CHARACTERS],
-            steps=model.decode(ray_points(model._network.space, model.encode([source])[0], _STEPS)),
+            steps=model.decode(ray_points(model, model.encode([source])[0], _STEPS)),
         )
         for source in sources[:_RAYS]
     ]
@@ -30,7 +30,7 @@ def sample_rays(model: Model, texts: Sequence[str]) -> list[Ray]:
 def forming_disk(model: Model, texts: Sequence[str], losses: Tensor, before: Dots | None) -> Dots:
     """`losses` are nats a token."""
     atlas = map_sentences(model, texts)
-    places = atlas.disk.places(atlas.depths, atlas.angles)
+    places = atlas.places
     if before and len(before.x) == len(places):
         places = _turned_towards(places, np.array(before.x) + 1j * np.array(before.y))
     return Dots(

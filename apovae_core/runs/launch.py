@@ -1,4 +1,4 @@
-"""Starting and stopping `apovae train`, in processes that outlive the app."""
+"""Starting and stopping `apovae train` and `apovae compare`, in processes that outlive the app."""
 
 import os
 import secrets
@@ -11,9 +11,10 @@ from dataclasses import replace
 
 import psutil
 
+from apovae_core.comparison.plan import Plan
 from apovae_core.errors import UserError
 from apovae_core.runs import shelf
-from apovae_core.runs.folder import RunFolder, all_folders
+from apovae_core.runs.folder import RunFolder, comparisons_shelf, live_runs
 from apovae_core.runs.records import Order
 from apovae_core.sources import sentence_table
 from apovae_core.text.reading import Reading
@@ -28,15 +29,26 @@ _NO_TIME = 0.001  # minutes
 def start(name: str, request: Request, text: Reading | str, source: str) -> RunFolder:
     """`text` is a user's, or the name of a corpus."""
     resolve_recipe(request.recipe, request.settings)
-    corpus = text if isinstance(text, str) else None
     with shelf.changing_shelf():
         _require_room_in_queue()
         with shelf.adding(name) as folder:
-            if isinstance(text, Reading):
-                sentence_table(text).astype("str").to_parquet(folder.sentences, index=False)
-            folder.write_order(Order(request=request, corpus=corpus, source=source))
+            _place_order(folder, Order(request=request, source=source), text)
         resume(shelf.named(name))
     return shelf.named(name)
+
+
+def start_comparison(plan: Plan, text: Reading | str, source: str) -> RunFolder:
+    plan.entries()
+    with shelf.changing_shelf():
+        _require_room_in_queue()
+        name = f"{time.strftime('%Y-%m-%d %H.%M.%S')} {shelf.name_from(source)}"
+        folder = RunFolder(comparisons_shelf() / name)
+        if folder.path.exists():
+            raise UserError("A comparison of this text began a moment ago.")
+        folder.path.mkdir(parents=True)
+        _place_order(folder, Order(plan=plan, source=source), text)
+        resume(folder)
+    return folder
 
 
 def resume(folder: RunFolder, finish_now: bool = False) -> None:
@@ -48,7 +60,7 @@ def resume(folder: RunFolder, finish_now: bool = False) -> None:
             return
         _require_room_in_queue()
         order.ordered_at, order.ticket, order.pid = time.time(), secrets.token_hex(8), None
-        if finish_now:
+        if finish_now and order.request:
             order.request = replace(order.request, minutes=_NO_TIME)
         folder.stop_request.unlink(missing_ok=True)
         folder.write_order(order)
@@ -69,16 +81,28 @@ def stop(folder: RunFolder) -> None:
                 process.kill()
 
 
+def _place_order(folder: RunFolder, order: Order, text: Reading | str) -> None:
+    if isinstance(text, Reading):
+        sentence_table(text).astype("str").to_parquet(folder.sentences, index=False)
+    else:
+        order.corpus = text
+    folder.write_order(order)
+
+
 def _require_room_in_queue() -> None:
-    if sum(folder.process() is not None for folder in all_folders()) >= MOST_RUNS:
+    if len(live_runs()) >= MOST_RUNS:
         raise UserError(f"The queue is full: it holds {MOST_RUNS} runs. Wait for one, or stop one.")
 
 
 def _spawn(folder: RunFolder, order: Order) -> int:
     text = [order.corpus] if order.corpus else [str(folder.sentences.absolute()), "--column=text"]
     # -P keeps the folder, and whatever lies in it, off the import path.
-    command = [sys.executable, "-P", "-m", "apovae_core", "train", *text, *order.request.flags()]
-    command += [f"--out={folder.path.absolute()}", "--resume", f"--ticket={order.ticket}"]
+    command = [sys.executable, "-P", "-m", "apovae_core"]
+    if order.request:
+        command += ["train", *text, *order.request.flags(), "--resume"]
+    elif order.plan:
+        command += ["compare", *text, *order.plan.flags()]
+    command += [f"--out={folder.path.absolute()}", f"--ticket={order.ticket}"]
     with folder.log.open("wb") as log:
         process = subprocess.Popen(
             command,

@@ -54,8 +54,9 @@ class LiveWatcher(Watcher):
         # What came after the save that this process resumed from has been undone.
         earlier = [old for old in status.checks if (old["step"] or 0) < check["step"]]
         status.checks, status.concerns = [*earlier, dict(check)], list(vitals.concerns.values())
-        status.rays = sample_rays(model, vitals.held_out or vitals.seen)
-        status.dots = forming_disk(model, vitals.seen, vitals.seen_losses, status.dots)
+        if model._network.shape.has_depth:
+            status.rays = sample_rays(model, vitals.held_out or vitals.seen)
+            status.dots = forming_disk(model, vitals.seen, vitals.seen_losses, status.dots)
         self._folder.write_status(status)
         now = time.monotonic()
         # It may only double, because the first check also imports libraries.

@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from apovae_core.comparison.plan import Plan
 from apovae_core.training.request import Request
 
 FORMAT = 1
@@ -11,7 +12,8 @@ class Order(BaseModel):
     """run.json, which only the app writes."""
 
     format: int = FORMAT
-    request: Request
+    request: Request | None = None  # for a model
+    plan: Plan | None = None  # for a comparison
     corpus: str | None = None  # by name; without one, the sentences are in the folder
     source: str  # what to call the text
     ordered_at: float = 0.0  # when it was last started, which is its place in the queue

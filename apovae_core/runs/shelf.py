@@ -18,7 +18,7 @@ from apovae_core.training.request import SCRATCH
 
 LONGEST_NAME = 60
 _NAME = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*")
-_KEPT_FOR_SHIPPING = ("ptb", "reviews", "dailydialog")  # one would hide the user's
+_KEPT_FOR_SHIPPING = ("reviews", "dailydialog")  # one would hide the user's
 
 
 @contextmanager
@@ -58,10 +58,14 @@ def delete(folder: RunFolder) -> None:
         folder.path.rename(place)
 
 
+def name_from(source: str) -> str:
+    stem = "-".join(regex.findall(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*", source.split(".")[0]))[:40]
+    return stem or "model"
+
+
 def suggest_name(source: str) -> str:
     """A free name, from a file's."""
-    stem = "-".join(regex.findall(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*", source.split(".")[0]))[:40]
-    stem = stem or "model"
+    stem = name_from(source)
     names = chain([stem, f"my-{stem}"], (f"{stem}-{number}" for number in count(2)))
     return next(name for name in names if not _objection(name))
 

@@ -1,4 +1,4 @@
-"""Public corpora by name. Each is downloaded when first asked for, and checked by its hash."""
+"""Public corpora: by name, downloaded once and checked by their hashes, or from a folder."""
 
 import json
 import zipfile
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from apovae_core.errors import UserError, require_one_of
 from apovae_core.progress import Progress
+from apovae_core.text.reading.formats import load_bytes
 
 SPLITS = ("train", "valid", "test")
 
@@ -25,6 +26,7 @@ class NamedCorpus:
     about: str  # what it is, whom to credit, and its terms
     files: Mapping[str, Download]  # by split
     sentences: Callable[[Path, str], Iterator[str]]  # of a file, for a split
+    tokenised: bool = False
 
 
 def _lines(path: Path, split: str) -> Iterator[str]:
@@ -76,6 +78,7 @@ CORPORA = {
             for split, sha256 in _PTB_HASHES.items()
         },
         _lines,
+        tokenised=True,
     ),
     "snli": NamedCorpus(
         "SNLI",
@@ -91,6 +94,19 @@ CORPORA = {
         _dailydialog,
     ),
 }
+
+
+def sentences_in_folder(folder: Path, split: str) -> Iterator[str]:
+    """PTB, Yahoo or Yelp, in the files that their publishers named."""
+    require_one_of("split", split, SPLITS)
+    names = [f"{prefix}{split}.txt" for prefix in ("", "ptb.", "yahoo.", "yelp.")]
+    names += ["val.txt"] * (split == "valid")
+    found = [folder / name for name in names if (folder / name).is_file()]
+    if len(found) != 1:
+        problem = "more than one" if found else "none"
+        raise UserError(f"{folder} is a folder, and holds {problem} of {', '.join(names)}.")
+    lines = load_bytes(found[0]).decode(errors="replace").splitlines()
+    return (line.rpartition("\t")[2] for line in lines)  # Yelp's lines begin with a rating
 
 
 def corpus_sentences(name: str, split: str, cache: Path, progress: Progress) -> Iterator[str]:

@@ -9,6 +9,7 @@ import regex
 Tokeniser = Literal["words", "whitespace"]
 UNKNOWN = "<unk>"
 
+_OTHER_UNKNOWN = regex.compile(r"(?<!\S)_unk(?!\S)", regex.IGNORECASE)  # Yahoo's and Yelp's
 _CLITIC = r"n't|'(?:s|re|ve|ll|d|m)"
 # A token runs to the next Unicode word boundary, or to a clitic that ends its word.
 _TOKEN = regex.compile(
@@ -22,6 +23,8 @@ _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}")
 
 def split(text: str, tokeniser: Tokeniser = "words") -> list[str]:
     """Tokens in the case in which they were written."""
+    if "_" in text:
+        text = _OTHER_UNKNOWN.sub(UNKNOWN, text)
     if tokeniser == "whitespace":
         return text.split()
     tokens: list[str] = _TOKEN.findall(unicodedata.normalize("NFC", text).replace("’", "'"))

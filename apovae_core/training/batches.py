@@ -1,6 +1,8 @@
 """The batch for any step, as a function of the seed alone, so that a run can resume exactly."""
 
+import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,6 +14,7 @@ from apovae_core.text.rows import Indices
 from apovae_core.text.vocabulary import END
 from apovae_core.training.corpus import Corpus
 from apovae_core.training.recipes import Recipe
+from apovae_core.training.request import LARGEST_SEED
 
 _POOL = 100  # batches drawn together, then grouped by length
 _RUNGS_AS_SOURCES = 0.15  # so that a typed "a dog is running" behaves like a corpus sentence
@@ -27,6 +30,7 @@ class Batch:
     source: Tensor | None  # none: the point is drawn from the prior
     target: Tensor
     slack: Tensor  # the size that the decoder is asked for, less the target's
+    labels: Tensor  # the source's, or NO_LABEL
 
     def to(self, device: torch.device) -> Self:
         def moved(values: Tensor) -> Tensor:
@@ -34,32 +38,41 @@ class Batch:
             pinned = values.pin_memory() if device.type == "cuda" else values
             return pinned.to(device, non_blocking=True)
 
-        source = None if self.source is None else moved(self.source)
-        return replace(self, source=source, target=moved(self.target), slack=moved(self.slack))
+        return replace(self, **{k: moved(v) for k, v in vars(self).items() if v is not None})
 
 
 class Batches:
     def __init__(self, corpus: Corpus, recipe: Recipe, seed: int) -> None:
-        self._corpus, self._recipe, self._seed = corpus, recipe, seed
+        self.corpus, self._recipe, self._seed = corpus, recipe, seed
         self._tall = np.flatnonzero(corpus.tops > corpus.bottoms)
         heavy = np.setdiff1d(np.arange(len(corpus.vocabulary)), corpus.vocabulary.function_words)
         self._content_words = heavy[heavy > END]
         self._pool: tuple[int, list[tuple[str, _Examples]]] = (-1, [])
 
+    @property
+    def steps_an_epoch(self) -> int:
+        return math.ceil(len(self.corpus.tops) / self._recipe.batch)
+
+    def independent(self) -> "Batches":
+        """The same text in another order."""
+        return Batches(self.corpus, self._recipe, self._seed + LARGEST_SEED + 1)
+
     def __getitem__(self, step: int) -> Batch:
         number, position = divmod(step, _POOL)
         if self._pool[0] != number:
             random = np.random.default_rng([self._seed, 0, number])
-            self._pool = number, self._draw_pool(random, late=step >= _LATE)
+            self._pool = number, self._draw_pool(random, number, late=step >= _LATE)
         kind, (sources, targets, slack) = self._pool[1][position]
-        source, target = self._corpus.rows.padded(sources), self._corpus.rows.padded(targets)
+        source, target = self.corpus.rows.padded(sources), self.corpus.rows.padded(targets)
         if self._recipe.swaps and kind in ("plain", "ancestors"):
             swapped = self._swapped_words(np.random.default_rng([self._seed, 1, step]))
             source, target = swapped[source], swapped[target]
         seen = None if kind == "prose" else torch.from_numpy(source)
-        return Batch(seen, torch.from_numpy(target), torch.from_numpy(slack))
+        return Batch(seen, *map(torch.from_numpy, (target, slack, self.corpus.labels[sources])))
 
-    def _draw_pool(self, random: np.random.Generator, late: bool) -> list[tuple[str, _Examples]]:
+    def _draw_pool(
+        self, random: np.random.Generator, number: int, late: bool
+    ) -> list[tuple[str, _Examples]]:
         recipe, any_tall = self._recipe, len(self._tall) > 0
         shares = {
             "ancestors": recipe.ancestors * any_tall,
@@ -69,7 +82,7 @@ class Batches:
         counts = {kind: int(share * _POOL + 1e-6) for kind, share in shares.items()}
         counts["plain"] = _POOL - sum(counts.values())
         draw = {
-            "plain": self._plain,
+            "plain": self._plain if counts["plain"] < _POOL else partial(self._by_epochs, number),
             "ancestors": self._ancestors,
             "descendants": self._descendants,
             "prose": self._prose,
@@ -78,19 +91,30 @@ class Batches:
         for kind, count in counts.items():
             if count:
                 sources, targets, slack = draw[kind](count * recipe.batch, random)
-                lengths = self._corpus.rows.lengths
+                lengths = self.corpus.rows.lengths
                 order = np.lexsort((lengths[sources], lengths[targets] // 2))
                 pool += [(kind, (sources[i], targets[i], slack[i])) for i in np.split(order, count)]
         return [pool[i] for i in random.permutation(_POOL)]
 
     def _sources(self, ladders: Indices, random: np.random.Generator) -> Indices:
-        tops, bottoms = self._corpus.tops[ladders], self._corpus.bottoms[ladders]
+        tops, bottoms = self.corpus.tops[ladders], self.corpus.bottoms[ladders]
         lower = random.random(len(ladders)) < _RUNGS_AS_SOURCES
         return np.where(lower, random.integers(bottoms, tops + 1), tops)
 
     def _plain(self, count: int, random: np.random.Generator) -> _Examples:
         """A sentence from its own direction, at about its own depth."""
-        rows = self._sources(_each_in_turn(len(self._corpus.tops), count, random), random)
+        rows = self._sources(_each_in_turn(len(self.corpus.tops), count, random), random)
+        return rows, rows, random.normal(0, _SIZE_NOISE, count)
+
+    def _by_epochs(self, pool: int, count: int, random: np.random.Generator) -> _Examples:
+        """Where every batch is plain, each sentence comes once before any comes again."""
+        total = len(self.corpus.tops)
+        epochs, places = np.divmod(np.arange(pool * count, (pool + 1) * count), total)
+        orders = [
+            np.random.default_rng([self._seed, 3, epoch]).permutation(total)
+            for epoch in range(epochs[0], epochs[-1] + 1)
+        ]
+        rows = self._sources(np.stack(orders)[epochs - epochs[0], places], random)
         return rows, rows, random.normal(0, _SIZE_NOISE, count)
 
     def _prose(self, count: int, random: np.random.Generator) -> _Examples:
@@ -100,7 +124,7 @@ class Batches:
 
     def _ancestors(self, count: int, random: np.random.Generator) -> _Examples:
         """Any depth on the way to a sentence asks for the nearest rung, never for padding."""
-        corpus = self._corpus
+        corpus = self.corpus
         ladders = self._tall[_each_in_turn(len(self._tall), count, random)]
         sources = self._sources(ladders, random)
         sizes = random.uniform(
@@ -111,7 +135,7 @@ class Batches:
 
     def _descendants(self, count: int, random: np.random.Generator) -> _Examples:
         """Past its own depth, an ancestor's direction asks for a sentence that it came from."""
-        corpus = self._corpus
+        corpus = self.corpus
         ladders = self._tall[_each_in_turn(len(self._tall), count, random)]
         tops, bottoms = corpus.tops[ladders], corpus.bottoms[ladders]
         # The higher of two draws, because the lowest rungs of all ladders are alike.
@@ -122,7 +146,7 @@ class Batches:
 
     def _swapped_words(self, random: np.random.Generator) -> Indices:
         """A renaming of a few content words, so that steering works for a word in any setting."""
-        renamed, words = np.arange(len(self._corpus.vocabulary)), self._content_words
+        renamed, words = np.arange(len(self.corpus.vocabulary)), self._content_words
         chosen = words[random.random(len(words)) < self._recipe.swaps]
         renamed[chosen] = random.choice(words, len(chosen))
         return renamed

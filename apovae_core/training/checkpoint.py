@@ -10,7 +10,7 @@ from apovae_core.catalog import CHECKPOINT_FILE
 from apovae_core.errors import UserError
 from apovae_core.files import write_atomically
 from apovae_core.model.network import Network
-from apovae_core.training.objective import Phase
+from apovae_core.training.phases import Phase
 
 FORMAT = 1
 
@@ -26,6 +26,7 @@ class Position(BaseModel):
 def write_checkpoint(folder: Path, network: Network, phases: list[Phase], at: Position) -> None:
     tensors = {f"network/{name}": values for name, values in network.state_dict().items()}
     for phase in phases:
+        tensors |= {f"kept/{phase.name}/{key}": v.detach() for key, v in phase.kept.items()}
         for index, state in phase.optimiser.state_dict()["state"].items():
             tensors |= {f"{phase.name}/{index}/{key}": values for key, values in state.items()}
     tensors = {name: values.to("cpu", copy=True) for name, values in tensors.items()}
@@ -49,7 +50,10 @@ def read_checkpoint(folder: Path, network: Network, phases: list[Phase], run: st
         raise UserError(f"{folder} was trained with another text or seed than this.")
     try:
         network.load_state_dict({key[1]: t for key, t in tensors.items() if key[0] == "network"})
-    except RuntimeError as error:
+        for phase in phases:
+            for name, values in phase.kept.items():
+                values.detach().copy_(tensors["kept", phase.name, name])
+    except (RuntimeError, KeyError) as error:
         raise UserError(f"{path} does not fit the model that these settings describe.") from error
     for phase in phases:
         saved = phase.optimiser.state_dict()

@@ -1,7 +1,7 @@
 """The training text as ladders: each sentence on top of its ancestors, in order of size."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -13,6 +13,8 @@ from apovae_core.text.rows import Indices, Rows
 from apovae_core.text.vocabulary import END, Vocabulary
 from apovae_core.training.ancestors import Sentence, find_ancestors
 from apovae_core.training.recipes import Recipe
+
+NO_LABEL = -1
 
 
 def learn_vocabulary(
@@ -37,6 +39,7 @@ class Corpus:
         pairs: Sequence[tuple[str, str]],
         recipe: Recipe,
         vocabulary: Vocabulary,
+        labels: Mapping[str, int] = {},
     ) -> None:
         self.vocabulary = vocabulary
         costs = token_costs(vocabulary)
@@ -72,6 +75,9 @@ class Corpus:
         self.sizes = self.rows.totals(costs)
         self.tops: Indices = np.cumsum(heights) - 1
         self.bottoms: Indices = self.tops - heights + 1
+        self.label_count = max(labels.values(), default=NO_LABEL) + 1
+        self.labels: Indices = np.full(len(self.rows), NO_LABEL)
+        self.labels[self.tops[: len(texts)]] = [labels.get(text, NO_LABEL) for text in texts]
         self.scale = DepthScale.fit(self.sizes[self.tops], np.delete(self.sizes, self.tops))
         self._stride = 2 * self.sizes.max()
         self._positions = np.repeat(np.arange(len(ladders)), heights) * self._stride + self.sizes

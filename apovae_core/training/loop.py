@@ -11,7 +11,7 @@ from torch import nn
 from apovae_core.model.network import Network
 from apovae_core.training.batches import Batches
 from apovae_core.training.checkpoint import Position
-from apovae_core.training.objective import Phase, Step
+from apovae_core.training.phases import Phase, Step
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,9 @@ def take_steps(
             for _ in range(phase.repeats):
                 with torch.autocast(device.type, torch.bfloat16, enabled=at.bfloat16):
                     loss = phase.loss(step)
-                if loss is not None:
-                    _descend(phase, loss, phase.rate(step), clip)
+                if loss is None:
+                    break
+                _descend(phase, loss, phase.rate(step), clip)
         at.step += 1
         at.seconds += time.perf_counter() - began
         yield step
@@ -65,7 +66,8 @@ def _descend(phase: Phase, loss: torch.Tensor, rate: float, clip: float) -> None
             torch.zeros_like(parameter) if parameter.grad is None else parameter.grad.zero_()
         )
     torch.autograd.backward(loss, inputs=phase.parameters)
-    nn.utils.clip_grad_norm_(phase.parameters, clip)
+    if phase.clipped:
+        nn.utils.clip_grad_norm_(phase.parameters, clip)
     for group in phase.optimiser.param_groups:
         group["lr"] = rate
     phase.optimiser.step()

@@ -1,19 +1,18 @@
 """The text that a run learns from and is checked on."""
 
 import hashlib
-import os
 import random
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from pathlib import Path
 from typing import Self
 
+from apovae_core.evaluation.probe import require_labels, shown_labels
 from apovae_core.progress import Progress
-from apovae_core.sources import Source, read_source
-from apovae_core.text.reading import ReadOptions, read_pairs
-
-Pairs = str | os.PathLike[str] | Iterable[tuple[str, str]]
+from apovae_core.sources import Pairs, Source, labels_of, pairs_of, read_source
+from apovae_core.text.reading import ReadOptions
+from apovae_core.training.recipes import Recipe, resolve_recipe
+from apovae_core.training.request import Request
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,8 @@ class Material:
     sentences: Sequence[str]
     valid: Sequence[str]
     pairs: Sequence[tuple[str, str]]
+    labels: Mapping[str, str] = field(default_factory=dict)  # of the sentences that have one
+    tokenised: bool = False  # by its publishers
 
     @classmethod
     def read(
@@ -32,20 +33,38 @@ class Material:
         progress: Progress,
     ) -> Self:
         progress("Reading", 0)
+        reading = read_source(file, options, progress)
         return cls(
-            read_source(file, options, progress).texts,
+            reading.texts,
             [] if valid is None else read_source(valid, options, progress).texts,
-            read_pairs(Path(pairs)) if isinstance(pairs, str | os.PathLike) else list(pairs),
+            pairs_of(pairs),
+            labels_of(reading),
+            reading.tokenised,
         )
 
-    def split(self, hold_out: int, seed: int) -> tuple[Sequence[str], Sequence[str]]:
-        """What to train on, and what to hold out: at most a tenth, with no repeat of it left in."""
-        if self.valid or not hold_out:
-            return self.sentences, self.valid
+    def holding_out(self, count: int, seed: int) -> Self:
+        """Unless some are held out already: at most a tenth, with no repeat of them left in."""
+        if self.valid or not count:
+            return self
         different = list(dict.fromkeys(self.sentences))
-        held_out = random.Random(seed).sample(different, min(hold_out, len(different) // 10))
-        taken = set(held_out)
-        return [sentence for sentence in self.sentences if sentence not in taken], held_out
+        valid = random.Random(seed).sample(different, min(count, len(different) // 10))
+        taken = set(valid)
+        return replace(self, sentences=[s for s in self.sentences if s not in taken], valid=valid)
+
+    def suiting(self, request: Request) -> Request:
+        """A published corpus keeps its own tokens, or its perplexities would match no one's."""
+        chosen = "tokeniser" in resolve_recipe(request.recipe, request.settings).model_fields_set
+        if chosen or not self.tokenised:
+            return request
+        return replace(request, settings={**request.settings, "tokeniser": "whitespace"})
+
+    def label_numbers(self, recipe: Recipe, seed: int) -> dict[str, int]:
+        """For the sentences whose labels the recipe's classifier may see."""
+        if not recipe.alpha:
+            return {}
+        numbers = {name: i for i, name in enumerate(require_labels(self.labels, "alpha"))}
+        seen = shown_labels(self.labels, recipe.labelled, seed)
+        return {text: numbers[self.labels[text]] for text in seen}
 
     def fingerprint(self, seed: int) -> str:
         digest = hashlib.sha256()

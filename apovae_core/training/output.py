@@ -6,7 +6,7 @@ from pathlib import Path
 
 from apovae_core.catalog import CHECKPOINT_FILE, MAP_FILE, MODEL_FILE
 from apovae_core.errors import UserError
-from apovae_core.evaluation.hierarchy import Figures
+from apovae_core.evaluation.figures import Figures
 from apovae_core.model import manifest
 from apovae_core.model.model import Model
 from apovae_core.model.network import Network

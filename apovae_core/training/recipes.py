@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from apovae_core.errors import UserError, first_problem
 from apovae_core.model.architecture import Architecture
+from apovae_core.training.named_recipes import RECIPES
 
 KlSchedule = Literal["constant", "monotonic", "cyclical"]
 KlShape = Literal["linear", "sigmoid", "cosine"]
@@ -22,8 +23,11 @@ class Recipe(Architecture):
     hold_out: int = Field(0, ge=0, description="Sentences kept out, where none are given.")
 
     batch: int = Field(ge=1, le=4096, description="Sentences a step.")
-    rate: float = Field(gt=0, le=1, description="Adam's learning rate.")
+    optimiser: Literal["adam", "sgd"] = Field("adam", description="For all but the critics.")
+    rate: float = Field(gt=0, le=1, description="The learning rate.")
+    rate_cycles: int = Field(0, ge=0, le=1000, description="Times that it falls to 0 on a cosine.")
     cooldown: float = Field(0.0, ge=0, le=1, description="Share of the run in which it falls to 0.")
+    weight_decay: float = Field(0.0, ge=0, le=1, description="Shrinks weights, times the rate.")
     clip: float = Field(gt=0, description="The gradient's largest norm.")
     beta: float = Field(1.0, ge=0, description="Weight of the KL term.")
     kl_schedule: KlSchedule = Field("constant", description="How β changes over the run.")
@@ -31,7 +35,13 @@ class Recipe(Architecture):
     kl_cycles: int = Field(4, ge=1, le=1000, description="M: the cyclical schedule's cycles.")
     kl_rise: float = Field(0.5, gt=0, le=1, description="R: share of a cycle in which β rises.")
     kl_floor: float = Field(0.0, ge=0, le=1, description="Share of β at which a rise begins.")
-    critic_rate: float = Field(gt=0, le=1, description="The critic's learning rate.")
+    kl_delay: float = Field(0.0, ge=0, lt=1, description="Share of the run before β leaves 0.")
+    free_bits: float = Field(0.0, ge=0, description="Nats of a batch's mean KL that cost nothing.")
+    least_information: float = Field(0.0, ge=0, description="Nats that the latent must carry.")
+    lag_steps: int = Field(0, ge=0, le=1000, description="LAG-VAE's most encoder updates a step.")
+    alpha: float = Field(0.0, ge=0, description="α: weight of a classifier of the file's labels.")
+    labelled: float = Field(1.0, gt=0, le=1, description="Share of the labels that it may see.")
+    critic_rate: float = Field(1e-3, gt=0, le=1, description="The critic's learning rate.")
     critic_steps: int = Field(1, ge=1, le=100, description="Critic updates a step.")
 
     ancestors: float = Field(0.0, ge=0, description="Share of batches that drop detail.")
@@ -64,59 +74,13 @@ class Recipe(Architecture):
             raise ValueError("ancestors, descendants and prose, late or not, add up to over 1")
         if self.posterior != "tree" and (shares or self.grafts or self.swaps or self.level):
             raise ValueError("the hierarchy's batches and terms need posterior=tree")
+        if self.lag_steps and self.divergence != "exact":
+            raise ValueError("lag_steps needs divergence=exact")
+        if self.least_information and (self.prior != "normal" or self.posterior == "tree"):
+            raise ValueError("least_information needs a normal posterior and prior=normal")
+        if self.alpha and self.posterior in ("tree", "none"):
+            raise ValueError(f"alpha does not go with posterior={self.posterior}")
         return self
-
-
-RECIPES: dict[str, dict[str, Any]] = {
-    # Ours: the paper's parts, with the terms that make depth mean specificity.
-    "tree": dict(
-        posterior="tree",
-        prior="shell",
-        decoder="steered",
-        latent=384,
-        width=384,
-        encoder_hidden=96,
-        hidden=384,
-        critic_hidden=128,
-        critic_layers=1,
-        fit=10,
-        batch=96,
-        rate=3e-3,
-        cooldown=0.6,
-        clip=20,
-        critic_rate=1e-3,
-        ancestors=0.42,
-        descendants=0.1,
-        prose=0.08,
-        late_descendants=0.06,
-        late_prose=0.19,
-        grafts=0.1,
-        swaps=0.02,
-        level=100,
-    ),
-    # The paper's equations 7 to 11 with the standard prior. Where it is silent, iVAE's settings.
-    "apo-vae": dict(
-        posterior="implicit",
-        prior="normal",
-        decoder="lstm",
-        latent=32,
-        width=256,
-        encoder_hidden=256,
-        hidden=256,
-        dropout=0.5,
-        critic_hidden=512,
-        critic_layers=3,
-        beam=1,
-        batch=32,
-        rate=1e-3,
-        clip=5,
-        kl_schedule="monotonic",
-        kl_rise=0.25,
-        kl_floor=0.1,
-        critic_rate=1e-5,
-        critic_steps=5,
-    ),
-}
 
 
 def resolve_recipe(
@@ -135,7 +99,7 @@ def resolve_recipe(
     if str(given["name"]) not in RECIPES:
         raise _unknown_recipe(given["name"])
     try:
-        return Recipe.model_validate({**RECIPES[str(given["name"])], **defaults, **given})
+        return Recipe.model_validate({**RECIPES[str(given["name"])].settings, **defaults, **given})
     except ValidationError as error:
         raise UserError(f"Bad setting: {first_problem(error)}.") from error
 

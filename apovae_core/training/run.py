@@ -44,7 +44,16 @@ _STEPS_BETWEEN_GLANCES = 20  # reading a loss makes a GPU wait
 _AFTER_TRAINING = {"description", "beam", "fit", "bits", "map_size"}
 
 
-def train(text: Material, folder: Path, request: Request, resume: bool, watcher: Watcher) -> Model:
+def train(
+    text: Material,
+    folder: Path,
+    request: Request,
+    resume: bool,
+    watcher: Watcher,
+    measure: bool = True,
+) -> Model:
+    """`measure` stores the held-out text's hierarchy figures with the model."""
+    request = text.suiting(request)
     with (
         naming_shortages(folder),
         using_threads(request.threads),
@@ -55,7 +64,7 @@ def train(text: Material, folder: Path, request: Request, resume: bool, watcher:
         with sole_writer(folder):
             run = _Run(text, folder, request, start, saved, device, watcher)
             run.take_steps()
-            return run.finish()
+            return run.finish(measure)
 
 
 def _go_on(saved: Manifest, request: Request, folder: Path) -> Start:
@@ -84,14 +93,15 @@ class _Run:
         watcher.progress("Preparing the text", 0)
         recipe, seed = start.recipe, request.seed
         self._text, self._request, self._watcher = text, request, watcher
-        sentences, self._held_out = text.split(recipe.hold_out, seed)
+        split = text.holding_out(recipe.hold_out, seed)
+        sentences, self._held_out = split.sentences, split.valid
         if saved:
             vocabulary, parent = saved.vocabulary, saved.parent
         else:
             vocabulary = start.vocabulary(learn_vocabulary(text.sentences, text.pairs, recipe))
             parent = start.parent.name if start.parent else None
         self._output = Output(folder, recipe, parent, seed)
-        corpus = Corpus(sentences, text.pairs, recipe, vocabulary)
+        corpus = Corpus(sentences, text.pairs, recipe, vocabulary, text.label_numbers(recipe, seed))
         self._batches = Batches(corpus, recipe, seed)
         seen = random.Random(0).sample(sentences, min(len(sentences), _SEEN_CHECKED))
         self._vitals = Vitals(seen, self._held_out[:_HELD_OUT_CHECKED])
@@ -99,7 +109,7 @@ class _Run:
         torch.manual_seed(seed)
         self._network = network = Network(recipe, vocabulary, corpus.scale)
         start.inherit(network)
-        self._phases = Objective(network.to(device), recipe).phases()
+        self._phases = Objective(network.to(device), recipe, self._batches, self._held_out).phases()
         self._at = Position(fingerprint=text.fingerprint(seed), bfloat16=has_bfloat16(device))
         if saved:
             self._at = read_checkpoint(folder, network, self._phases, self._at.fingerprint)
@@ -134,12 +144,12 @@ class _Run:
                 self._save()
                 raise
 
-    def finish(self) -> Model:
+    def finish(self, measure: bool) -> Model:
         """The figures and the map come from the weights as stored."""
         output, step, progress = self._output, self._at.step, self._watcher.progress
         output.write(self._network, step, {})
         model = Model(read_network(output.folder), output.folder)
-        if self._held_out:
+        if self._held_out and measure:
             output.write(self._network, step, hierarchy_figures(model, self._held_out, progress))
         everything = [*self._text.sentences, *self._text.valid]
         write_opening_map(model, output.recipe.map_size, output.seed, everything, progress)

@@ -15,11 +15,15 @@ _RISES: dict[KlShape, Callable[[float], float]] = {
 
 def learning_rate(recipe: Recipe, step: int, progress: float) -> float:
     cooling = (1 - progress) / recipe.cooldown if recipe.cooldown else 1
-    return recipe.rate * min((step + 1) / _WARMUP_STEPS, 1, cooling)
+    wave = 1 - _RISES["cosine"](progress * recipe.rate_cycles % 1)
+    return recipe.rate * wave * min((step + 1) / _WARMUP_STEPS, 1, cooling)
 
 
 def kl_weight(recipe: Recipe, progress: float) -> float:
     """Fu and others' annealing: the monotonic schedule is a single cycle."""
+    if progress < recipe.kl_delay:
+        return 0.0
+    progress = (progress - recipe.kl_delay) / (1 - recipe.kl_delay)
     cycles = recipe.kl_cycles if recipe.kl_schedule == "cyclical" else 1
     share = progress * cycles % 1 / recipe.kl_rise
     if recipe.kl_schedule == "constant" or share >= 1 or progress >= 1:

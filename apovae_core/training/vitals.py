@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from apovae_core.evaluation.likelihood import active_units
-from apovae_core.geometry.wrapped import WrappedNormal
-from apovae_core.model.model import Model, centres
+from apovae_core.evaluation.likelihood import active_units, sentence_terms
+from apovae_core.geometry.distributions import Distribution
+from apovae_core.model.model import Model
 from apovae_core.model.network import Network
-from apovae_core.model.priors import NormalPrior
 from apovae_core.text.rows import Rows
 
 Check = dict[str, float]
@@ -17,6 +16,8 @@ Check = dict[str, float]
 _TOKENS_AT_ONCE = 1024
 _DECODED = 8  # sentences that would all be written alike in a collapse
 _SETTLED = 0.3  # share of the run before which every model still writes alike
+_REPORTED = ("neg_elbo", "kl", "kl_dual")
+_KL_TITLES = {"kl": "KL", "kl_dual": "dual KL"}
 _OVERFIT_SHARE, _OVERFIT_NATS = 1.05, 0.5  # of and over the best held-out loss
 
 
@@ -30,17 +31,18 @@ class Vitals:
     @torch.no_grad()
     def check(self, model: Model, step: int, loss: float, used: float) -> Check:
         network, rows = model._network, _rows(model._network, self.seen)
-        losses = _reconstruction(network, rows)
+        losses, posteriors, means = _measure(network, rows)
         self.seen_losses = losses / torch.from_numpy(rows.lengths + 1)
         check = {"step": step, "loss": loss, "train_loss": float(losses.mean())}
         if self.held_out:
-            rows = _rows(network, self.held_out)
-            check["valid_loss"] = float(_reconstruction(network, rows).mean())
-        z = centres(network, rows)
-        check |= _divergences(network, rows) | {"active_units": active_units(network, z)}
+            losses, posteriors, means = _measure(network, _rows(network, self.held_out))
+            check["valid_loss"] = float(losses.mean())
+        check |= means
+        if network.shape.has_latent:
+            check["active_units"] = active_units(network, posteriors)
         self._checks.append(check)
         concerns = {
-            "collapse": used >= _SETTLED and _collapse(model, z, check),
+            "collapse": used >= _SETTLED and _collapse(model, posteriors.centre, check),
             "overfitting": _overfitting(self._checks),
         }
         self.concerns = {kind: concern for kind, concern in concerns.items() if concern}
@@ -51,36 +53,31 @@ def _rows(network: Network, texts: Sequence[str]) -> Rows:
     return Rows(network.vocabulary.ids(text)[: network.shape.max_length] for text in texts)
 
 
-def _reconstruction(network: Network, rows: Rows) -> Tensor:
-    """Nats for each sentence, from the centre of its own posterior."""
-    losses = torch.empty(len(rows))
+def _measure(network: Network, rows: Rows) -> tuple[Tensor, Distribution, Check]:
+    """Each sentence's nats from its posterior's centre, the posteriors, and means over draws."""
+    losses, statistics = torch.empty(len(rows)), []
+    means: Check = {}
     for group in rows.by_length(_TOKENS_AT_ONCE):
         ids = torch.from_numpy(rows.padded(group))
-        losses[group] = network.decoder(ids, network.posterior(ids).distribution.centre)
-    return losses
-
-
-def _divergences(network: Network, rows: Rows) -> Check:
-    """The critic's bound, and a Monte Carlo KL where there are densities."""
-    totals: Check = {}
-    for group in rows.by_length(_TOKENS_AT_ONCE):
-        encoding, prior = network.posterior(torch.from_numpy(rows.padded(group))), network.prior
-        z = (posterior := encoding.distribution).sample()
-        each = {"kl_dual": network.critic.dual_kl(z, prior.sample_like(z), encoding.summary)}
-        if isinstance(posterior, WrappedNormal) and isinstance(prior, NormalPrior):
-            each["kl"] = posterior.log_density(z) - prior.like(z).log_density(z)
-        for name, values in each.items():
-            totals[name] = totals.get(name, 0) + float(values.sum()) / len(rows)
-    return totals
+        encoding = network.encode(ids)
+        statistics.append(encoding.statistics)
+        losses[group] = network.decoder(ids, encoding.distribution.centre)
+        each = sentence_terms(network, ids, encoding, 1)
+        if "kl" in each:
+            each["neg_elbo"] = each["reconstruction"] + each["kl"]
+        for name in filter(each.__contains__, _REPORTED):
+            means[name] = means.get(name, 0) + float(each[name].sum()) / len(rows)
+    return losses, network.posterior.given(torch.cat(statistics)), means
 
 
 def _collapse(model: Model, z: Tensor, check: Check) -> str:
     probes = z[:: len(z) // _DECODED + 1]
     if len(probes.unique(dim=0)) < 2 or len(set(model.decode(probes))) > 1:
         return ""
-    kl = f"KL {check['kl']:.2f}" if "kl" in check else f"dual KL {check['kl_dual']:.2f}"
+    name = next((name for name in _KL_TITLES if name in check), None)
+    kl = f"{_KL_TITLES[name]} {check[name]:.2f} nats, " if name else ""
     return (
-        f"Posterior collapse: different sentences all decode alike ({kl} nats, "
+        f"Posterior collapse: different sentences all decode alike ({kl}"
         f"{check['active_units']} of {z.shape[1]} units active). "
         "Try a monotonic or cyclical KL schedule, a smaller beta, or a longer run."
     )

@@ -31,6 +31,7 @@ class Reading:
     skipped: int  # rows whose text is blank or missing
     repeated: int  # texts that came earlier too; they are kept
     notes: list[str]  # one-line remarks for the user
+    tokenised: bool = False  # a published corpus, whose tokens are what lies between spaces
 
 
 def read_file(path: str | Path, options: ReadOptions = _DEFAULTS) -> Reading:

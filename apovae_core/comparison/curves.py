@@ -1,0 +1,59 @@
+"""Learning curves: a line a recipe, in a band from its lowest seed to its highest."""
+
+import html
+from collections.abc import Sequence
+from itertools import cycle, product
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from apovae_core.comparison.results import Result
+
+CURVES = {
+    "neg_elbo": "−ELBO on held-out text (nats a sentence)",
+    "valid_loss": "Reconstruction loss on held-out text (nats a sentence)",
+    "loss": "Reconstruction loss in training (nats a sentence)",
+    "kl": "KL (nats)",
+    "kl_dual": "Dual KL, the critic's lower bound (nats)",
+    "active_units": "Active units",
+}
+# Okabe and Ito's, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c")
+_DASHES = ("solid", "dash", "dot")
+
+
+def curve_table(results: Sequence[Result]) -> pd.DataFrame:
+    rows = [{"recipe": r.label, "seed": r.seed, **check} for r in results for check in r.curve]
+    return pd.DataFrame(rows or None, columns=None if rows else ["recipe", "seed", "step"])
+
+
+def curve_figure(checks: pd.DataFrame, name: str) -> go.Figure:
+    figure, styles = go.Figure(), cycle(product(_DASHES, _COLOURS))
+    for (label, own), (dash, colour) in zip(
+        checks.groupby("recipe", sort=False), styles, strict=False
+    ):
+        line = own.groupby("step")[name].agg(["mean", "min", "max"]).dropna()
+        if line.empty:
+            continue
+        title, steps = html.escape(str(label), quote=False), list(line.index)
+        figure.add_scatter(
+            x=[*steps, *steps[::-1]],
+            y=[*line["min"], *line["max"][::-1]],
+            mode="none",
+            fill="toself",
+            fillcolor=colour,
+            opacity=0.18,
+            hoverinfo="skip",
+            legendgroup=title,
+            showlegend=False,
+        )
+        figure.add_scatter(
+            x=steps,
+            y=line["mean"],
+            mode="lines+markers",
+            line=dict(color=colour, dash=dash),
+            marker_size=4,
+            name=title,
+            legendgroup=title,
+        )
+    return figure.update_layout(xaxis_title="Step", yaxis_title=CURVES[name], hovermode="x")

@@ -1,0 +1,134 @@
+"""Trains and measures a plan's runs one by one, passing over what is done already."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from apovae_core.catalog import CHECKPOINT_FILE, MAP_FILE, find_model
+from apovae_core.comparison.plan import Entry, Plan
+from apovae_core.comparison.report import write_report
+from apovae_core.comparison.results import Result, label_of, read_result, run_folder, write_result
+from apovae_core.errors import UserError
+from apovae_core.evaluation.report import Exam
+from apovae_core.model import storage
+from apovae_core.model.manifest import read_manifest
+from apovae_core.model.model import Model
+from apovae_core.progress import Progress
+from apovae_core.training import run
+from apovae_core.training.hardware import choose_device, naming_shortages, using_threads
+from apovae_core.training.material import Material
+from apovae_core.training.recipes import resolve_recipe
+from apovae_core.training.watcher import Watcher
+
+_HELD_OUT = 1000  # sentences, where none are given
+
+
+class Comparison:
+    """Whatever can be refused is refused here, before any run begins."""
+
+    def __init__(self, plan: Plan, text: Material, test: Sequence[str], out: Path) -> None:
+        self._plan, self._entries, self._out = plan, plan.entries(), out
+        choose_device(plan.device)
+        self._models = {folder.name: folder for folder in map(find_model, plan.models)}
+        if not (text.valid or test):
+            text = text.holding_out(_HELD_OUT, seed=0)
+            if not text.valid:
+                raise UserError("Under ten different sentences are too few to hold any out.")
+        self._text = text
+        self._exam = Exam(test or text.valid, plan.samples, plan.skip, text.sentences)
+        self._measured_on = _digest(self._exam.texts, plan.samples, sorted(plan.skip))
+        self._results = [self._result_so_far(entry) for entry in self._entries]
+        self._results += map(self._result_of_model, self._models.values())
+        if len({str(self._folder(r)).casefold() for r in self._results}) < len(self._results):
+            raise UserError("Two of the recipes, models or swept values have the same name.")
+
+    def run(self, progress: Progress, remark: Callable[[str], None]) -> Iterator[Result]:
+        entries = [*self._entries, *[None] * len(self._models)]
+        for number, (entry, result) in enumerate(zip(entries, self._results, strict=True), 1):
+            title = f"{result.label}, seed {result.seed} ({number} of {len(entries)})"
+
+            def titled(task: str, done: float, title: str = title) -> None:
+                progress(f"{title}: {task.lower()}", done)
+
+            folder = self._folder(result)
+            with naming_shortages(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+                if entry and not (folder / MAP_FILE).exists():
+                    self._train(entry, result, titled, remark)
+                if result.measured_on != self._measured_on:
+                    self._measure(result, titled)
+                write_report(self._out)
+            yield result
+
+    def _train(
+        self, entry: Entry, result: Result, progress: Progress, remark: Callable[[str], None]
+    ) -> None:
+        folder = self._folder(result)
+
+        def note(check: dict[str, float]) -> None:
+            # What came after the save that this run resumed from has been undone.
+            earlier = [old for old in result.curve if (old["step"] or 0) < check["step"]]
+            result.curve = [*earlier, dict(check)]
+            write_result(folder, result)
+
+        def warn(message: str) -> None:
+            if message.startswith("Warning"):
+                remark(f"{result.label}, seed {result.seed}: {message}")
+
+        result.measured_on, result.figures = "", {}
+        write_result(folder, result)
+        watcher = Watcher(progress, warn, note)
+        run.train(self._text, folder, entry.request, resume=True, watcher=watcher, measure=False)
+        (folder / CHECKPOINT_FILE).unlink()
+
+    def _measure(self, result: Result, progress: Progress) -> None:
+        folder = Path(result.model) if result.model else self._folder(result)
+        with using_threads(self._plan.threads):
+            model = Model(storage.read_network(folder), folder)
+            result.figures = self._exam.figures(model, progress)
+        result.measured_on = self._measured_on
+        write_result(self._folder(result), result)
+
+    def _folder(self, result: Result) -> Path:
+        return run_folder(self._out, result.label, result.seed)
+
+    def _result_so_far(self, entry: Entry) -> Result:
+        request, label = self._text.suiting(entry.request), label_of(entry.recipe, entry.swept)
+        recipe = resolve_recipe(request.recipe, request.settings)
+        self._text.label_numbers(recipe, request.seed)
+        # Without the defaults, so that a later version's new settings change no digest.
+        settings = recipe.model_dump(exclude_defaults=True)
+        digest = _digest(self._text.fingerprint(request.seed), request.steps, settings)
+        earlier = read_result(run_folder(self._out, label, request.seed))
+        if earlier and earlier.trained_on != digest:
+            raise UserError(
+                f"{self._out} holds {label} with another text, other settings or other steps. "
+                "Choose another folder."
+            )
+        return earlier or Result(
+            recipe=entry.recipe,
+            swept=entry.swept,
+            seed=request.seed,
+            steps=self._plan.steps,
+            begun_at=time.time(),
+            trained_on=digest,
+        )
+
+    def _result_of_model(self, folder: Path) -> Result:
+        manifest = read_manifest(folder)
+        result = Result(
+            recipe=f"{folder.name} ({manifest.architecture.name})",
+            seed=manifest.seed,
+            steps=manifest.steps,
+            model=str(folder.absolute()),
+            begun_at=time.time(),
+            trained_on=hashlib.sha256(storage.weight_bytes(folder)).hexdigest(),
+        )
+        earlier = read_result(self._folder(result))
+        return earlier if earlier and earlier.trained_on == result.trained_on else result
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

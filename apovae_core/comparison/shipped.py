@@ -1,0 +1,33 @@
+"""The comparisons that come with the project. docs/results.md gives their commands."""
+
+from dataclasses import dataclass
+
+from apovae_core.catalog import shipped_folder
+from apovae_core.comparison.results import Result
+
+
+@dataclass(frozen=True)
+class Shipped:
+    title: str
+    about: str
+
+
+SHIPPED = {
+    "table1": Shipped(
+        "The paper's table 1, on the Penn Treebank",
+        "Our runs, on the test split: half the paper's width, and 3 epochs for its 40.",
+    ),
+    "annealing": Shipped(
+        "Cyclical against monotonic annealing",
+        "A VAE on the Penn Treebank's validation split, as small and as brief as those of table 1.",
+    ),
+    "tree": Shipped(
+        "The tree recipe against its flat twin",
+        "On held-out captions, each with the noise that suited it best. Curvature 0 is flat space.",
+    ),
+}
+
+
+def shipped_results(name: str) -> list[Result]:
+    lines = (shipped_folder() / "results" / f"{name}.jsonl").read_bytes().splitlines()
+    return list(map(Result.model_validate_json, lines))
