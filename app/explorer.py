@@ -129,7 +129,7 @@ def _select(sheet: Sheet) -> None:
     if len(lasso.outline) < 3:
         sheet.lassoed = None
         return
-    places, centre = atlas.disk.places(atlas.depths, atlas.angles), complex(*lasso.centre)
+    places, centre = atlas.places, complex(*lasso.centre)
     moved = (places - centre) / (1 - centre.conjugate() * places)
     sheet.lassoed = Outline(lasso.outline).contains_points(np.stack([moved.real, moved.imag], 1))
 

@@ -14,6 +14,7 @@ from apovae_core.catalog import named_models
 from apovae_core.errors import UserError
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.opening import read_opening_map
+from apovae_core.model.model import Model
 
 DEFAULT_MODEL = "captions"
 _MOST_MODELS = 4
@@ -35,7 +36,18 @@ def opening_map(name: str) -> Atlas:
 
 @lru_cache(maxsize=_MOST_MODELS)
 def _load(folder: Path, changed: int) -> Atlas:
-    return read_opening_map(apovae_core.load(folder))
+    return read_opening_map(_load_bare(folder, changed))
+
+
+def bare_model(folder: Path) -> Model:
+    """Without its map, which a model with no latent space lacks."""
+    with _loading:
+        return _load_bare(folder, folder.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=_MOST_MODELS)
+def _load_bare(folder: Path, changed: int) -> Model:
+    return apovae_core.load(folder)
 
 
 def warm_up() -> None:

@@ -8,6 +8,7 @@ from apovae.app.library import publish
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.disk import Disk
 from apovae_core.explore.paths import PATHS, Plane, common_ancestor, shares
+from apovae_core.model.model import rooted_space
 
 _CURVE_POINTS = 193
 _ABOUT = {
@@ -18,7 +19,7 @@ _ABOUT = {
 
 
 def show_plane(atlas: Atlas, first: str, second: str, steps: int) -> None:
-    model, space = atlas.model, atlas.model._network.space
+    model, space = atlas.model, rooted_space(atlas.model)
     ends = [describe_sentence(model, text) for text in (first, second)]
     z = model.encode([first, second])
     plane = Plane.through(*z)

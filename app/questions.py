@@ -15,7 +15,7 @@ from apovae_core.explore.drafts import Drafter
 from apovae_core.explore.paths import Plane
 from apovae_core.explore.rays import MOST_CHARACTERS, locate
 from apovae_core.geometry.spaces import direction_of
-from apovae_core.model.model import Model
+from apovae_core.model.model import Model, rooted_space
 
 Answer = dict[str, object]
 Sentence = Annotated[str, Field(max_length=MOST_CHARACTERS, pattern=r"\S")]
@@ -53,7 +53,7 @@ class Decode(_Checked):
 
     def points(self, atlas: Atlas) -> Tensor:
         depths = torch.tensor(self.depths, dtype=torch.float64)
-        return atlas.model._network.space.point(self.ray.direction(atlas), depths)
+        return rooted_space(atlas.model).point(self.ray.direction(atlas), depths)
 
     def answer(self, atlas: Atlas) -> Answer:
         source = self.ray.text if self.ray.dot is None else _text(atlas, self.ray.dot)

@@ -56,9 +56,8 @@ def chosen_dot(sheet: Sheet) -> Data | None:
 def show_found(sheet: Sheet, found: Found) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         listed = f" The first {_MOST_LISTED:,} are listed." * (len(found.rows) > _MOST_LISTED)
-        st.caption(
-            f"{len(found.rows):,} of {len(sheet.table):,} sentences.{listed} Tick one to go to it."
-        )
+        hint = " Tick one to go to it." * sheet.has_depth
+        st.caption(f"{len(found.rows):,} of {len(sheet.table):,} sentences.{listed}{hint}")
         if sheet.lassoed is not None:
             st.button("Clear the lasso", on_click=setattr, args=(sheet, "lassoed", None))
         st.download_button(
@@ -107,6 +106,6 @@ def _show_rows(sheet: Sheet, name: str, table: pd.DataFrame) -> None:
         height=min(35 * len(table) + 38, 740),
         hide_index=True,
         column_config=_DECIMALS,
-        on_select=choose,
+        on_select=choose if sheet.has_depth else "ignore",
         selection_mode="single-row",
     )

@@ -23,7 +23,9 @@ def offer_actions(folder: RunFolder, state: State) -> None:
             st.rerun()
         return
     if state == "finished":
-        if st.button("Explore it", type="primary", icon=":material/explore:"):
+        if _has_latent(folder) and st.button(
+            "Explore it", type="primary", icon=":material/explore:"
+        ):
             open_model(folder.name)
         _offer_download(folder)
     elif folder.order():
@@ -51,6 +53,12 @@ def offer_import() -> None:
 
     with st.popover("Import", icon=":material/upload:", key=f"importing/{key}"):
         st.file_uploader("A model's ZIP file, as Download makes it", key=key, on_change=take)
+
+
+def _has_latent(folder: RunFolder) -> bool:
+    """As far as its run knows. Explore says why it cannot open any other that has none."""
+    checks = folder.status().checks
+    return not checks or "active_units" in checks[-1]
 
 
 def _offer_download(folder: RunFolder) -> None:

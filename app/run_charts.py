@@ -1,11 +1,15 @@
-"""Pictures of a run: its curves, and its disk as it forms."""
+"""Pictures of a run: its curves, its rays, and its disk as it forms."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 import plotly.graph_objects as go
 
+from apovae.app.messages import plain
 from apovae_core.figures.colouring import colour_by
 from apovae_core.figures.interactive import GUIDE_LINES, literal
 from apovae_core.runs.records import Dots, Status
+from apovae_core.text.content import words
 
 _COLOURS = ("#0f9d8a", "#e69f00")
 _FAINTEST = 0.12
@@ -67,3 +71,16 @@ def forming_disk(dots: Dots, height: int) -> go.Figure:
         yaxis=axis | dict(scaleanchor="x"),
         transition=dict(duration=900, easing="cubic-in-out"),
     )
+
+
+def ladder(steps: Sequence[str]) -> str:
+    """Each different step, with its new words in bold."""
+    lines, before = [], set[str]()
+    for step in dict.fromkeys(steps):
+        marked = (
+            f"**{plain(word)}**" if before and not before.issuperset(words(word)) else plain(word)
+            for word in step.split()
+        )
+        lines.append(f"1. {' '.join(marked)}")
+        before = set(words(step))
+    return "\n".join(lines)

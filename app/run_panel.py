@@ -4,10 +4,9 @@ import streamlit as st
 
 from apovae.app.messages import plain
 from apovae.app.run_actions import CHOSEN, MISTAKE, offer_actions, offer_import
-from apovae.app.run_charts import curves, forming_disk
+from apovae.app.run_charts import curves, forming_disk, ladder
 from apovae_core.runs.folder import ACTIVE, RunFolder, State, all_folders
-from apovae_core.runs.records import Ray, Status
-from apovae_core.text.content import words
+from apovae_core.runs.records import Status
 
 _REFRESH_SECONDS = 1.5
 _ICONS: dict[State, str] = {
@@ -68,8 +67,12 @@ def _show_run(folder: RunFolder, state: State) -> None:
         offer_actions(folder, state)
     # In one container, so that a message that comes or goes does not mount the charts anew.
     with st.container():
-        _show_state(folder, state, status)
-        about = [f"Recipe {order.request.recipe}, on {order.source}."] if order else []
+        show_state(folder, state, status)
+        about = (
+            [f"Recipe {order.request.recipe}, on {order.source}."]
+            if order and order.request
+            else []
+        )
         st.caption(plain(" ".join(about + status.notes) or "It was not trained on this page."))
         for concern in status.concerns:
             st.warning(plain(concern))
@@ -84,10 +87,12 @@ def _show_run(folder: RunFolder, state: State) -> None:
             _show_curves(status)
         for column, ray in zip(st.columns(2, gap="medium"), status.rays, strict=False):
             column.caption(f"The ray to: {plain(ray.source)}")
-            column.markdown(_ladder(ray))
+            column.markdown(ladder(ray.steps))
+    elif status.checks:  # a sphere has no disk, and neither has a plain language model
+        _show_curves(status)
 
 
-def _show_state(folder: RunFolder, state: State, status: Status) -> None:
+def show_state(folder: RunFolder, state: State, status: Status) -> None:
     if state == "queued":
         st.info(f"Waiting its turn. Runs ahead of it: {folder.runs_ahead()}.", icon="spinner")
     elif state in ACTIVE:
@@ -110,8 +115,12 @@ def _show_curves(status: Status) -> None:
     losses = {"train_loss": "Training loss", "valid_loss": "Held-out loss"}
     divergences = {"kl_dual": "Dual KL (the critic's bound)", "kl": "KL"}
     st.plotly_chart(curves(status, losses, 190, "nats"), key="losses", config=_NO_TOOLS)
-    st.plotly_chart(curves(status, divergences, 134, "nats"), key="kl", config=_NO_TOOLS)
     last = status.checks[-1]
+    if divergences.keys() & last.keys():
+        st.plotly_chart(curves(status, divergences, 134, "nats"), key="kl", config=_NO_TOOLS)
+    if "active_units" not in last:
+        st.caption(f"Step {last['step']:,.0f}. A loss is the cost of writing a sentence.")
+        return
     names = {"kl_dual": "The critic's dual KL", "kl": "The Monte Carlo KL"}
     flags = [
         f"{name} is negative, which a true KL cannot be."
@@ -122,19 +131,6 @@ def _show_curves(status: Status) -> None:
         f"Step {last['step']:,.0f}, with **{last['active_units']:,.0f} active units**. "
         f"A loss is the cost of writing a sentence back from its point. {' '.join(flags)}"
     )
-
-
-def _ladder(ray: Ray) -> str:
-    """Each different step, with its new words in bold."""
-    lines, before = [], set[str]()
-    for step in dict.fromkeys(ray.steps):
-        marked = (
-            f"**{plain(word)}**" if before and not before.issuperset(words(word)) else plain(word)
-            for word in step.split()
-        )
-        lines.append(f"1. {' '.join(marked)}")
-        before = set(words(step))
-    return "\n".join(lines)
 
 
 def _span(seconds: float) -> str:

@@ -11,6 +11,7 @@ PAGES = {
     "text": "Your text",
     "views": "Views",
     "train": "Train",
+    "compare": "Compare",
     "how": "How it works",
 }
 _FOLDER = Path(__file__).parents[1] / "pages"

@@ -29,6 +29,10 @@ class Sheet:
     lassoed: Mask | None = None
     _colouring: Colouring | None = None
 
+    @property
+    def has_depth(self) -> bool:
+        return self.atlas.model._network.shape.has_depth
+
     @cached_property
     def named_atlas(self) -> Atlas:
         topics = [
@@ -42,7 +46,8 @@ class Sheet:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return map_table(self.named_atlas, self.reading)
+        table = map_table(self.named_atlas, self.reading)
+        return table if self.has_depth else table.drop(columns=["depth", "x", "y"])
 
     @cached_property
     def topic_depths(self) -> list[list[float]]:

@@ -9,6 +9,7 @@ from apovae.app.explorer import current_point, place_sentence, show_explorer
 from apovae.app.messages import reporting_mistakes
 from apovae.app.pickers import load_sheet, pick_model, pick_source, suit_model_to
 from apovae.app.rows import MEANING, WORDS, chosen_dot, find, show_found, show_relatives
+from apovae.app.sphere import show_sphere
 
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
@@ -53,6 +54,11 @@ with st.container():
         typed = place_sentence(sheet.atlas, sentence) if sentence else None
     with reporting_mistakes():
         found = find(scene, query, by or WORDS)
+
+if not sheet.has_depth:
+    show_sphere(scene, sentence if typed else "", found.mask)
+    show_found(sheet, found)
+    st.stop()
 
 disk = st.container()
 with st.container(key="tables"):

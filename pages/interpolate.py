@@ -9,6 +9,7 @@ from apovae.app.messages import plain, reporting_mistakes
 from apovae.app.pickers import load_model, pick_model, suit_model_to
 from apovae.app.plane import show_plane
 from apovae.app.sitemap import page
+from apovae.app.sphere import show_great_circle
 from apovae.app.viewer import viewer
 from apovae_core.errors import UserError
 from apovae_core.explore.paths import analogy, analogy_at_root
@@ -51,11 +52,18 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.button("Random", on_click=choose_at_random, help="Two of the model's own samples.")
 with st.container():
     atlas = load_model(name)
+has_depth = atlas.model._network.shape.has_depth
 with reporting_mistakes():
     located(atlas.model, "From A", first)
     located(atlas.model, "To B", second)
-    show_plane(atlas, first, second, steps)
-st.page_link(page("explore"), label="Or pick the ends on the map: press *Interpolate* at each. →")
+    if has_depth:
+        show_plane(atlas, first, second, steps)
+    else:
+        show_great_circle(atlas.model, first, second, steps)
+if has_depth:
+    st.page_link(
+        page("explore"), label="Or pick the ends on the map: press *Interpolate* at each. →"
+    )
 
 st.subheader("Analogy", anchor=False)
 with st.container(horizontal=True):
@@ -74,11 +82,13 @@ answers = [
         "is to, by parallel transport",
         "The step from A to B, carried along the geodesic to C.",
     ),
-    (analogy_at_root, "is to, by arithmetic at the root", "B − A + C in the root's tangent space."),
+    (analogy_at_root, "is to, by arithmetic at the root", "B − A + C in the root's tangent space.")
+    if has_depth
+    else (analogy_at_root, "is to, by arithmetic", "B − A + C, brought back to the sphere."),
 ]
 for column, (solve, title, about) in zip(st.columns(2), answers, strict=True):
     z = solve(model._network.space, a, b, c)
     with column.container(border=True):
         st.caption(title)
         st.markdown(f"#### {plain(model.decode(z)[0])}", anchors=False)
-        st.caption(f"{about} Depth {model.depth(z):.1f}.")
+        st.caption(about + f" Depth {model.depth(z):.1f}." * has_depth)

@@ -16,7 +16,7 @@ from apovae_core.figures.picture import cloud_of
 ABOUT: dict[ViewName, str] = {
     "map": "The radius is true. The angle comes from a clustering of directions.",
     "umap": "UMAP on the model's own distances, which in a ball are hyperbolic.",
-    "pca": "The two principal components of the root's tangent space.",
+    "pca": "The two principal components; in a ball, of the root's tangent space.",
     "tsne": "t-SNE on the model's own distances, which in a ball are hyperbolic.",
     "depth": "How far from the root a sentence lies, against how long it is.",
 }
@@ -70,6 +70,6 @@ with st.spinner("Drawing…"):
     picture = scene.picture(view, embedded)
 with bar:
     offer_export(lambda: picture)
-st.caption(f"{ABOUT[view]} {' '.join(picture.notes)}")
+st.caption(f"{ABOUT[picture.view]} {' '.join(picture.notes)}")
 figure = plotly_figure(picture).update_annotations(visible=False, selector={"name": "notes"})
 st.plotly_chart(figure.update_layout(template="streamlit"), config=TOOLBAR | {"scrollZoom": True})

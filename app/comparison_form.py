@@ -1,0 +1,56 @@
+"""The form that starts a comparison."""
+
+import streamlit as st
+
+from apovae.app.messages import reporting_mistakes
+from apovae.app.text_choice import choose_text, command_line, given_text
+from apovae_core.catalog import named_models
+from apovae_core.comparison.plan import Plan
+from apovae_core.runs import launch
+from apovae_core.training.named_recipes import RECIPES
+from apovae_core.training.recipes import Recipe
+
+CHOSEN = "comparison"  # the session's key for the name of the one on show
+_SMALL: dict[str, object] = dict(width=128, hidden=128, encoder_hidden=128, shortlist=512)
+_SAMPLES = 10
+_NOT_SWEPT = ("name", "description", "chain")
+
+
+def offer_comparison() -> None:
+    st.subheader("Compare recipes", anchor=False)
+    text = choose_text("Compare")
+    recipes = st.multiselect(
+        "Recipes",
+        RECIPES,
+        ["vae", "ivae", "apo-vae"],
+        help="\n".join(f"- **{name}**: {recipe.about}" for name, recipe in RECIPES.items()),
+    )
+    left, right = st.columns(2)
+    steps = left.number_input("Steps of each", 1, 1_000_000, 1000, 500)
+    seeds = right.number_input("Seeds", 1, 100, 2, help="Two or more give intervals.")
+    with st.expander("Advanced settings"):
+        small = st.toggle("Small and fast", True, help="128 units, and a sampled softmax.")
+        models = st.multiselect("Also measure", named_models(), placeholder="Trained models")
+        sweep = _choose_sweep()
+    settings = {key: value for key, value in _SMALL.items() if small and key not in sweep}
+    plan = Plan(recipes, models, seeds, steps, settings, sweep, _SAMPLES, skip=["rays"])
+    if st.button("Compare", type="primary", width="stretch", disabled=text is None) and text:
+        with reporting_mistakes(), st.spinner("Starting…"):
+            st.session_state[CHOSEN] = launch.start_comparison(plan, *given_text(text)).name
+    st.caption(
+        "Every run gets the same steps, and is measured on the same held-out sentences. It goes "
+        "on if you close this tab. Every user of this app sees the results and their models."
+    )
+    if text:
+        st.caption("The same from a terminal:")
+        line = command_line("compare", text, ["--out=comparison", *plan.flags()])
+        st.code(line, language=None, wrap_lines=True)
+
+
+def _choose_sweep() -> dict[str, list[str]]:
+    fields = {name: field for name, field in Recipe.model_fields.items() if name not in _NOT_SWEPT}
+    key = st.selectbox("Sweep a setting", sorted(fields), None, placeholder="None")
+    if key is None:
+        return {}
+    typed = st.text_input("Its values, with commas between", help=fields[key].description)
+    return {key: list(dict.fromkeys(filter(None, map(str.strip, typed.split(",")))))}

@@ -1,0 +1,114 @@
+"""The user's comparisons and the project's own, and the results of the chosen one."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from apovae.app.comparison_form import CHOSEN
+from apovae.app.messages import plain, reporting_mistakes
+from apovae.app.run_panel import show_state
+from apovae_core.catalog import MAP_FILE
+from apovae_core.comparison import table
+from apovae_core.comparison.curves import CURVES, curve_figure, curve_table
+from apovae_core.comparison.results import Result, read_results, run_folder
+from apovae_core.comparison.shipped import SHIPPED, shipped_results
+from apovae_core.evaluation.figures import MEANINGS
+from apovae_core.explore.tables import to_csv
+from apovae_core.figures.interactive import TOOLBAR
+from apovae_core.runs import launch, shelf
+from apovae_core.runs.folder import ACTIVE, RunFolder, all_comparisons
+
+_REFRESH_SECONDS = 2
+_FIRST_COLUMNS = ["recipe", "seeds", "ppl_iw", "ppl_elbo", "ppl_dual", "kl", "kl_dual", "mi"]
+_DOWNLOADS: dict[str, tuple[str, Callable[[pd.DataFrame], str | bytes]]] = {
+    "CSV": ("csv", to_csv),
+    "Markdown": ("md", table.to_markdown),
+    "LaTeX": ("tex", table.to_latex),
+}
+
+
+def show_comparisons() -> dict[str, Path]:
+    """Returns the finished models of the one on show."""
+    folders = {folder.name: folder for folder in reversed(all_comparisons())}
+    names = [*folders, *SHIPPED]
+    if st.session_state.get(CHOSEN) not in names:
+        st.session_state[CHOSEN] = names[0]
+    name = st.selectbox(
+        "Comparison",
+        names,
+        key=CHOSEN,
+        format_func=lambda name: name if name in folders else SHIPPED[name].title,
+    )
+    if (folder := folders.get(name)) is None:
+        st.caption(SHIPPED[name].about)
+        _show_results(shipped_results(name))
+        return {}
+    busy = folder.process() is not None
+    st.fragment(_show_own, run_every=_REFRESH_SECONDS if busy else None)(folder, busy)
+    runs = {
+        f"{result.label}, seed {result.seed}": run_folder(folder.path, result.label, result.seed)
+        for result in read_results(folder.path)
+    }
+    return {title: path for title, path in runs.items() if (path / MAP_FILE).exists()}
+
+
+def _show_own(folder: RunFolder, was_busy: bool) -> None:
+    state = folder.state()
+    if was_busy != (state in ACTIVE):
+        st.rerun()  # to end the refreshing
+    with reporting_mistakes():
+        with st.container(horizontal=True, vertical_alignment="center", key="runs"):
+            with st.container():
+                show_state(folder, state, folder.status())
+            _offer_actions(folder, state in ACTIVE, state == "finished")
+        _show_results(read_results(folder.path))
+
+
+def _offer_actions(folder: RunFolder, active: bool, finished: bool) -> None:
+    if active:
+        if st.button("Stop", icon=":material/stop:"):
+            with st.spinner("Saving…"):
+                launch.stop(folder)
+            st.rerun()
+        return
+    if not finished and st.button("Resume", type="primary"):
+        launch.resume(folder)
+        st.rerun()
+    with st.popover("Delete", key=f"deleting/{folder.name}"):
+        st.markdown(f"Delete **{plain(folder.name)}** and all its models? There is no undo.")
+        if st.button("Delete for good", type="primary"):
+            shelf.delete(folder)
+            st.rerun()
+
+
+def _show_results(results: list[Result]) -> None:
+    summary = table.summarise(results)
+    if len(summary):
+        cells = table.for_reading(summary)
+        st.dataframe(
+            cells,
+            hide_index=True,
+            height="content",
+            column_order=list(dict.fromkeys([*filter(cells.__contains__, _FIRST_COLUMNS), *cells])),
+            column_config={
+                name: st.column_config.TextColumn(help=MEANINGS.get(name), pinned=name == "recipe")
+                for name in cells
+            },
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                plain(" ".join(["Point at a heading for its meaning.", *table.notes(summary)]))
+            )
+            for label, (ending, write) in _DOWNLOADS.items():
+                st.download_button(
+                    label, partial(write, summary), f"comparison.{ending}", on_click="ignore"
+                )
+    checks = curve_table(results)
+    if measures := [name for name in CURVES if name in checks]:
+        name = st.selectbox("Learning curves", measures, format_func=CURVES.__getitem__)
+        figure = curve_figure(checks, name)
+        figure.update_layout(height=380, margin=dict(l=0, r=0, t=10, b=0), yaxis_title=None)
+        st.plotly_chart(figure, key="curves", config=TOOLBAR)
