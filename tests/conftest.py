@@ -66,6 +66,22 @@ def small_settings():
 
 
 @pytest.fixture(scope="session")
+def small_recipe(small_settings):
+    """Those settings, fitted to a named recipe."""
+
+    def settings(name):
+        if name == "tree":
+            return small_settings
+        own = {"sa-vae": dict(refine_steps=2), "lag-vae": dict(lag_steps=2, rate=0.5)}
+        common = dict(latent=8, encoder_hidden=24, critic_steps=1, pseudo_inputs=10, dropout=0)
+        return (
+            {k: v for k, v in small_settings.items() if k != "planes"} | common | own.get(name, {})
+        )
+
+    return settings
+
+
+@pytest.fixture(scope="session")
 def tiny_model(sentences, small_settings, tmp_path_factory):
     """A `tree` model of `sentences`. Its folder is shared, so copy it before changing it."""
     folder = tmp_path_factory.mktemp("models") / "tiny"

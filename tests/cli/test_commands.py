@@ -155,3 +155,50 @@ def test_parquet_ids_gaps_and_dates_are_printed_as_they_were_stored(lines):
     first, second = lines("read", "a.parquet")
     assert first == dict(text="A dog runs.", id=2**60 + 1, seen=True, score=None, day="2020-01-02")
     assert second == dict(text="A cat sings.", id=None, seen=None, score=0.5, day=None)
+
+
+@pytest.fixture
+def small_flags(small_recipe):
+    settings = small_recipe("vae") | dict(map_size=3, max_length=14)
+    return [f"--set={key}={value}" for key, value in settings.items()]
+
+
+def test_compare_prints_a_line_a_run_or_a_table(lines, apovae, small_flags):
+    command = "compare FILE --test FILE --recipes vae,ivae --out c --steps 2 --seeds 2 --samples 2"
+    arguments = [*command.split(), "--skip=rays,generation", *small_flags]
+    rows = lines(*arguments)
+    assert [(row["recipe"], row["seed"], row["tokens"]) for row in rows] == [
+        (recipe, seed, 22) for seed in (0, 1) for recipe in ("vae", "ivae")
+    ]
+    assert '"tokens": 22,' in apovae(*arguments, "--json")[1]
+    status, out, err = apovae(*arguments)
+    assert status == 0 and len(out.splitlines()) == 3 and "±" in out
+    assert "no valid perplexity" in err
+
+
+def test_a_sphere_has_paths_and_projections_but_no_depths(lines, apovae, small_flags, tmp_path):
+    lines("train", "FILE", "--recipe=vmf-vae", "--out=m", "--steps=2", *small_flags)
+    for arguments in ("interpolate m dog cat --path=arc", "sample m -n2", "encode m FILE --map"):
+        assert {row["depth"] for row in lines(*arguments.split())} == {None}
+    for name in ("a.svg", "a.html"):
+        assert apovae("plot", "m", "FILE", "--out", name)[0] == 0
+        assert "A sphere has no root" in (tmp_path / name).read_text(encoding="utf-8")
+    (figures,) = lines("evaluate", "m", "FILE", "--samples=2", "--skip=generation")
+    assert figures["order"] is None and figures["kl"] > 0
+    status, _, err = apovae("ray", "m", "dog")
+    assert status == 2 and "on a sphere" in err
+
+
+def test_a_language_model_is_sampled_and_measured_but_has_no_points(lines, apovae, small_flags):
+    lines("train", "FILE", "--recipe=lm", "--out=m", "--steps=2", *small_flags)
+    assert len({row["text"] for row in lines("sample", "m", "-n3")}) == 3
+    (figures,) = lines("evaluate", "m", "FILE")
+    assert figures["ppl_iw"] > 1 and figures["ppl_reverse"] > 1 and figures["bleu"] is None
+    for arguments in ("ray m dog", "interpolate m dog cat", "plot m --out a.svg", "encode m FILE"):
+        status, _, err = apovae(*arguments.split())
+        assert status == 2 and "no latent space" in err and len(err.splitlines()) == 1
+
+
+def test_probe_prints_an_accuracy_for_each_share_and_draw(lines):
+    rows = lines("probe", "MODEL", "FILE", "--test=pets.csv", "--label-column=id", "--shares=0.5,1")
+    assert [row["share"] for row in rows] == [0.5, 0.5, 0.5, 1] and rows[-1]["accuracy"] == 1

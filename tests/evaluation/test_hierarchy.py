@@ -4,7 +4,13 @@ import numpy as np
 import pytest
 
 from apovae_core.evaluation import hierarchy
-from apovae_core.evaluation.hierarchy import hierarchy_figures, ray_figures, ray_sources, spearman
+from apovae_core.evaluation.hierarchy import (
+    entailment_figures,
+    hierarchy_figures,
+    ray_figures,
+    ray_sources,
+    spearman,
+)
 from apovae_core.progress import silent
 
 SOURCE = "Young brown dogs chase red balls across lawns."
@@ -73,3 +79,19 @@ def test_one_short_sentence_has_no_figures(tiny_model):
     figures = hierarchy_figures(tiny_model, ["A dog runs."], silent)
     names = "order growth distinct faithful recall exact broken leak".split()
     assert figures == dict.fromkeys(names)
+
+
+def test_entailments_are_judged_by_depth_by_length_and_where_lengths_are_equal(tiny_model):
+    pairs = [
+        ("A tall dog runs in the park.", "A dog runs."),
+        ("A dog runs.", "A dog runs in the park."),
+        ("farmer storm band", "a the a"),
+        ("dog cat", "cat dog"),
+    ]
+    assert entailment_figures(tiny_model, pairs) == {
+        "pairs": 4,
+        "longer": 0.5,
+        "deeper": 0.625,
+        "equal_pairs": 2,
+        "deeper_if_equal": 0.75,
+    }

@@ -5,7 +5,7 @@ import math
 import pytest
 import torch
 
-from apovae_core.evaluation.likelihood import NAMES, likelihood_figures
+from apovae_core.evaluation.likelihood import NAMES, active_units, likelihood_figures
 from apovae_core.model.network import Network
 from apovae_core.progress import silent
 from apovae_core.text.information import DepthScale
@@ -32,7 +32,7 @@ def silence(*layers):
 
 def test_a_tree_has_tokens_but_no_likelihood(tiny_model):
     figures = likelihood_figures(tiny_model._network, ["A dog runs."], 2, silent)
-    assert figures == {"tokens": 5, **dict.fromkeys(NAMES)}
+    assert figures == dict.fromkeys(NAMES) | {"tokens": 5}
 
 
 def test_tokens_count_ends_unknown_words_repeats_and_all_of_a_long_sentence(untrained):
@@ -53,16 +53,17 @@ def test_importance_sampling_tightens_the_bound(untrained, sentences, curvature)
 def test_a_collapsed_posterior_and_a_uniform_decoder(untrained, sentences, curvature):
     network = untrained(curvature=curvature)
     posterior, words = network.posterior, len(network.vocabulary)
-    silence(posterior.anchor, posterior.shift, network.decoder.out, network.critic.layers[-1])
+    silence(posterior.head, network.decoder.out, network.critic.layers[-1])
     posterior.mixing.copy_(2 * torch.eye(4))  # the prior's
     figures = likelihood_figures(network, sentences[:12], 3, silent)
-    expected = [0, 0, 0, 0, words, words, words]
-    assert [figures[name] for name in NAMES] == pytest.approx(expected, abs=1e-3)
+    expected = dict.fromkeys(["kl", "kl_dual", "mi", "active_units"], 0)
+    expected |= dict.fromkeys(["ppl_elbo", "ppl_iw", "ppl_dual"], words)
+    assert {name: figures[name] for name in expected} == pytest.approx(expected, abs=1e-3)
 
 
 def test_kl_of_a_narrower_posterior_matches_the_gaussian_formula(untrained, sentences):
     network = untrained()
-    silence(network.posterior.anchor, network.posterior.shift)
+    silence(network.posterior.head)
     exact = 4 * (math.log(2) + 1 / 8 - 1 / 2)  # N(0, 1) against N(0, 4), in each of 4 dimensions
     figures = likelihood_figures(network, sentences[:40], 20, silent)
     assert figures["kl"] == pytest.approx(exact, abs=0.1)
@@ -70,13 +71,20 @@ def test_kl_of_a_narrower_posterior_matches_the_gaussian_formula(untrained, sent
 
 def test_sharp_posteriors_tell_every_sentence_apart_in_the_units_that_vary(untrained, sentences):
     network = untrained()
-    silence(network.posterior.anchor)
-    network.posterior.shift.weight.mul_(torch.tensor([[300], [300], [0], [0]]))
-    network.posterior.shift.bias.zero_()
+    network.posterior.head.weight.mul_(torch.tensor([0, 0, 0, 0, 300, 300, 0, 0])[:, None])
+    network.posterior.head.bias.zero_()
     network.posterior.mixing.mul_(1e-4)
     figures = likelihood_figures(network, ["dog", "cat", "man", "park", "ball"], 1, silent)
     assert figures["mi"] == pytest.approx(math.log(5))
     assert figures["active_units"] == 2
+
+
+def test_units_are_inactive_where_a_shift_undoes_the_anchor(untrained):
+    network = untrained(latent=32)
+    network.posterior.mixing.mul_(2)
+    shift = torch.linspace(-1, 1, 9).double()[:, None] * torch.eye(32)[0]
+    q = network.posterior.given(torch.cat([-0.107 * shift, shift], 1))
+    assert q.centre[:, 0].var() > 0.05 and active_units(network, q) == 0
 
 
 def test_figures_repeat_and_leave_the_callers_random_numbers_alone(untrained, sentences):

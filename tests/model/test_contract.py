@@ -11,6 +11,7 @@ from apovae_core import UserError
 from apovae_core.model.decoder import with_end
 from apovae_core.model.model import tokenised
 from apovae_core.text.vocabulary import PAD
+from apovae_core.training.named_recipes import RECIPES
 
 VARIANTS = {
     "tree": ("tree", {}),
@@ -19,15 +20,16 @@ VARIANTS = {
     "curvature 2": ("tree", dict(curvature=2)),
     "small latent": ("tree", dict(latent=6)),
     "tree with the paper's decoder": ("tree", dict(decoder="lstm")),
-    "apo-vae": ("apo-vae", dict(latent=8, critic_steps=1)),
+    **{name: (name, {}) for name in RECIPES if name not in ("tree", "lm", "beta-vae", "cyc-vae")},
+    "tied": ("apo-vae", dict(tie=True, hidden=20)),
 }
 TEXTS = ["A dog runs.", "A tall man kicks a ball in the park at night.", "Zebras!", "cat"]
 
 
 @pytest.fixture(scope="module", params=VARIANTS)
-def model(request, sentences, small_settings, tmp_path_factory):
+def model(request, sentences, small_recipe, tmp_path_factory):
     recipe, settings = VARIANTS[request.param]
-    settings = small_settings | dict(map_size=1, max_length=14) | settings
+    settings = small_recipe(recipe) | dict(map_size=1, max_length=14) | settings
     folder = tmp_path_factory.mktemp("model")
     return apovae_core.train(
         sentences, folder, recipe=recipe, settings=settings, steps=12, device="cpu"
@@ -43,7 +45,7 @@ def test_encode_gives_float64_points_inside_the_space_without_gradients(model):
     assert (z.shape, z.dtype) == ((4, model._network.shape.latent), torch.float64)
     assert z.device.type == "cpu" and not z.requires_grad
     assert (model.curvature * z.square().sum(1) < 1).all()
-    assert model.space == ("ball" if model.curvature else "flat")
+    assert model.space == {-1: "sphere", 0: "flat"}.get(model.curvature, "ball")
 
 
 def test_a_sentence_has_the_same_point_alone_and_in_a_batch(model):
@@ -74,10 +76,10 @@ def test_decode_is_deterministic_and_the_same_alone_as_in_a_batch(model):
 def test_the_root_and_points_past_the_rim_decode(model):
     z = model.encode(TEXTS[:1])[0]
     points = torch.stack(
-        [0 * z, z / z.norm() / math.sqrt(model.curvature or 1), 1e3 * z, 1e300 * z]
+        [0 * z, z / z.norm() / math.sqrt(abs(model.curvature) or 1), 1e3 * z, 1e300 * z]
     )
     assert [bool(text) for text in model.decode(points)] == [True] * 4
-    assert model.depth(points).isfinite().all()
+    assert model.space == "sphere" or model.depth(points).isfinite().all()
     assert model.distance(points[:, None], -points).isfinite().all()
 
 
@@ -92,7 +94,11 @@ def test_bad_points_are_refused(model):
 
 
 def test_depth_and_distance_use_the_curvature(model):
-    z, k = model.encode(TEXTS), math.sqrt(model.curvature)
+    z, k = model.encode(TEXTS), math.sqrt(abs(model.curvature))
+    if model.space == "sphere":
+        assert model.depth(z).isnan().all()
+        assert model.distance(z, -z).tolist() == pytest.approx([math.pi] * 4)
+        return
     expected = 2 / k * torch.atanh(k * z.norm(dim=1)) if k else z.norm(dim=1)
     assert_close(model.depth(z), expected)
     assert_close(model.distance(z, -z), 2 * expected)

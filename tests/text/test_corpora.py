@@ -10,6 +10,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+import apovae_core
 from apovae_core import UserError
 from apovae_core.sources import read_source
 from apovae_core.text.corpora import CORPORA
@@ -85,3 +86,34 @@ def test_a_failed_download_says_where_the_file_could_be_put(served):
 def test_an_unknown_split_lists_the_known_ones(served):
     with pytest.raises(UserError, match="train, valid"):
         read("ptb:dev")
+
+
+def read_folder(path):
+    return read_source(path, ReadOptions(), lambda *_: None)
+
+
+@pytest.mark.parametrize(
+    ("name", "split", "rating"),
+    [("ptb.train.txt", "", ""), ("val.txt", ":valid", ""), ("yelp.test.txt", ":TEST", "4\t")],
+)
+def test_a_folder_is_read_in_its_publishers_layout(tmp_path, name, split, rating):
+    (tmp_path / name).write_text(f"{rating} a u.s. _UNK \n{rating}it 's N\n")
+    reading = read_folder(f"{tmp_path}{split}")
+    assert reading.texts == ["a u.s. _UNK", "it 's N"] and reading.tokenised
+
+
+def test_a_folder_without_the_split_says_what_it_looked_for(tmp_path):
+    with pytest.raises(UserError, match=r"holds none of test\.txt, ptb\.test\.txt"):
+        read_folder(f"{tmp_path}:test")
+
+
+def test_a_published_corpus_keeps_its_tokens_unless_told_otherwise(tmp_path, small_recipe):
+    (tmp_path / "train.txt").write_text("the well-known u.s. _UNK\nthe <unk> rose\n")
+
+    def words(out, **settings):
+        settings = small_recipe("lm") | settings
+        model = apovae_core.train(tmp_path, tmp_path / out, recipe="lm", settings=settings, steps=1)
+        return set(model._network.vocabulary.words[3:])
+
+    assert words("a") == {"the", "well-known", "u.s.", "rose"}
+    assert "well" in words("b", tokeniser="words")

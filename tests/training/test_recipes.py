@@ -7,13 +7,14 @@ from apovae_core import UserError
 from apovae_core.training.checkpoint import Position
 from apovae_core.training.hardware import choose_device, using_threads
 from apovae_core.training.loop import Budget
-from apovae_core.training.recipes import RECIPES, Recipe, resolve_recipe
+from apovae_core.training.named_recipes import RECIPES
+from apovae_core.training.recipes import Recipe, resolve_recipe
 from apovae_core.training.schedules import kl_weight, learning_rate
 
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_a_named_recipe_uses_only_real_settings(name):
-    assert RECIPES[name].keys() <= Recipe.model_fields.keys()
+    assert RECIPES[name].settings.keys() <= Recipe.model_fields.keys()
     assert resolve_recipe(name, {}).name == name
 
 
@@ -33,14 +34,24 @@ def test_shares_that_add_up_to_one_are_not_refused_for_rounding():
         ("bush", {}, "no recipe 'bush'. Choose tree, apo-vae"),
         ("tree", dict(name="bush"), "no recipe 'bush'"),
         ("tree", dict(curvture=1), "no setting 'curvture'. Try: curvature"),
-        ("tree", dict(zzz=1, yyy=2, xxx=3, www=4), "no setting 'zzz'. Try: ancestors, batch"),
+        ("tree", dict(zzz=1, yyy=2, xxx=3, www=4), "no setting 'zzz'. Try: alpha, ancestors"),
         ("tree", dict(curvature=-1), "curvature: .* greater than or equal to 0"),
         ("tree", dict(rate="nan"), "rate: .* finite"),
         ("tree", dict(batch="many"), "batch: .* integer"),
         ("tree", dict(bits=4), "bits: .* 8 or 16"),
         ("tree", dict(chain=""), "chain"),
         ("tree", dict(ancestors=0.9), "add up to over 1"),
-        ("tree", dict(posterior="implicit"), "steered decoder needs posterior=tree"),
+        (
+            "tree",
+            dict(posterior="implicit", prior="normal"),
+            "steered decoder needs posterior=tree",
+        ),
+        ("vmf-vae", dict(curvature=1), "posterior=vmf needs curvature=0"),
+        ("ae", dict(prior="normal"), "posterior=point needs prior=none"),
+        ("ivae", dict(refine_steps=2), "refine_steps needs posterior=gaussian"),
+        ("ivae", dict(lag_steps=2), "lag_steps needs divergence=exact"),
+        ("vmf-vae", dict(least_information=2), "needs a normal posterior"),
+        ("lm", dict(alpha=1), "alpha does not go with"),
         ("apo-vae", dict(grafts=0.1), "need posterior=tree"),
     ],
 )
@@ -70,6 +81,12 @@ def test_the_rate_warms_up_holds_and_cools_to_nothing():
     assert rates == pytest.approx([0.02, 1, 1, 0.5, 0])
 
 
+def test_a_cyclical_rate_falls_on_a_cosine_and_starts_again():
+    recipe = resolve_recipe("vae", dict(rate=1, rate_cycles=2))
+    rates = [learning_rate(recipe, 100, at) for at in (0, 0.25, 0.499, 0.5, 0.625)]
+    assert rates == pytest.approx([1, 0.5, 0, 1, 0.854], abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("settings", "weights"),
     [
@@ -79,6 +96,7 @@ def test_the_rate_warms_up_holds_and_cools_to_nothing():
         (dict(kl_schedule="monotonic", kl_shape="cosine"), [0, 0.293, 1, 2, 2]),
         (dict(kl_schedule="monotonic", kl_shape="sigmoid"), [0.005, 0.095, 1, 2, 2]),
         (dict(kl_schedule="cyclical", kl_cycles=2), [0, 1, 2, 0, 2]),
+        (dict(kl_schedule="monotonic", kl_delay=0.2, kl_floor=0.5), [0, 0, 1.125, 1.75, 2]),
     ],
 )
 def test_beta_follows_its_schedule(settings, weights):

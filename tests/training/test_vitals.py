@@ -70,5 +70,6 @@ def test_a_shortage_stops_the_run_with_its_cause_and_keeps_the_last_save(
 
 
 def test_held_out_sentences_are_a_tenth_at_most_and_leave_no_repeat_behind(sentences):
-    kept, held_out = Material(sentences * 2, [], []).split(hold_out=200, seed=0)
+    split = Material(sentences * 2, [], []).holding_out(200, seed=0)
+    kept, held_out = split.sentences, split.valid
     assert len(held_out) == 40 and len(kept) == 720 and not set(kept) & set(held_out)
