@@ -22,7 +22,7 @@ from apovae_core.runs import launch, shelf
 from apovae_core.runs.folder import ACTIVE, RunFolder, all_comparisons
 
 _REFRESH_SECONDS = 2
-_FIRST_COLUMNS = ["recipe", "seeds", "ppl_iw", "ppl_elbo", "ppl_dual", "kl", "kl_dual", "mi"]
+_PLACES = {name: place for place, name in enumerate(MEANINGS)}  # the telling ones first
 _DOWNLOADS: dict[str, tuple[str, Callable[[pd.DataFrame], str | bytes]]] = {
     "CSV": ("csv", to_csv),
     "Markdown": ("md", table.to_markdown),
@@ -40,10 +40,11 @@ def show_comparisons() -> dict[str, Path]:
         "Comparison",
         names,
         key=CHOSEN,
+        label_visibility="collapsed",
         format_func=lambda name: name if name in folders else SHIPPED[name].title,
     )
     if (folder := folders.get(name)) is None:
-        st.caption(SHIPPED[name].about)
+        st.markdown(SHIPPED[name].about)
         _show_results(shipped_results(name))
         return {}
     busy = folder.process() is not None
@@ -84,28 +85,35 @@ def _offer_actions(folder: RunFolder, active: bool, finished: bool) -> None:
             st.rerun()
 
 
-def _show_results(results: list[Result]) -> None:
-    summary = table.summarise(results)
-    if len(summary):
-        cells = table.for_reading(summary)
-        st.dataframe(
-            cells,
-            hide_index=True,
-            height="content",
-            column_order=list(dict.fromkeys([*filter(cells.__contains__, _FIRST_COLUMNS), *cells])),
-            column_config={
-                name: st.column_config.TextColumn(help=MEANINGS.get(name), pinned=name == "recipe")
-                for name in cells
-            },
-        )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                plain(" ".join(["Point at a heading for its meaning.", *table.notes(summary)]))
+def _show_table(summary: pd.DataFrame) -> None:
+    cells = table.for_reading(summary)
+    shared = [name for name in ("steps", "tokens") if name in cells and cells[name].nunique() == 1]
+    columns = sorted(cells.columns.drop(shared), key=lambda name: _PLACES.get(name, -1))
+    st.dataframe(
+        cells[columns],
+        hide_index=True,
+        height="content",
+        row_height=28,
+        column_config={
+            name: st.column_config.TextColumn(help=MEANINGS.get(name), pinned=name == "recipe")
+            for name in columns
+        },
+    )
+    facts = [f"{name.title()}: {cells[name][0]}." for name in shared]
+    words, buttons = st.columns([5, 2], vertical_alignment="center")
+    words.caption(
+        plain(" ".join([*facts, "Point at a heading for its meaning.", *table.notes(summary)]))
+    )
+    with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        for label, (ending, write) in _DOWNLOADS.items():
+            st.download_button(
+                label, partial(write, summary), f"comparison.{ending}", on_click="ignore"
             )
-            for label, (ending, write) in _DOWNLOADS.items():
-                st.download_button(
-                    label, partial(write, summary), f"comparison.{ending}", on_click="ignore"
-                )
+
+
+def _show_results(results: list[Result]) -> None:
+    if len(summary := table.summarise(results)):
+        _show_table(summary)
     checks = curve_table(results)
     if measures := [name for name in CURVES if name in checks]:
         name = st.selectbox("Learning curves", measures, format_func=CURVES.__getitem__)

@@ -22,6 +22,7 @@ from apovae_core.explore.rays import locate_all
 from apovae_core.figures.picture import MOST_PINS
 
 _KEY = "explorer"
+_UNTAUGHT = " This model was not taught rays, so its depth need not mean detail."
 _HIDDEN, _FADED, _PLAIN, _FOUND = range(4)  # as in cloud.js
 
 
@@ -44,13 +45,14 @@ def show_explorer(
         scene.pins, atlas.model.depth(pinned).tolist(), atlas.compass.angles(pinned), strict=True
     )
     hidden = len(atlas) - int(scene.shown.sum())
+    untaught = _UNTAUGHT * (atlas.model._network.shape.posterior != "tree")
     data = {
         "name": sheet.name,
         "map": publish(atlas),
         "disk": describe_disk(atlas.disk),
         "topics": _topics(sheet),
         **_colours(scene, found),
-        "caption": sheet.caption + f" The filter hides {hidden:,}." * (hidden > 0),
+        "caption": sheet.caption + untaught + f" The filter hides {hidden:,}." * (hidden > 0),
         "found": found is not None
         and (f"{found.sum():,} selected ↓" if found.any() else "Nothing matches"),
         "typed": typed,

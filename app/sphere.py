@@ -62,6 +62,8 @@ def show_great_circle(model: Model, first: str, second: str, steps: int) -> None
     chart, panel = st.columns([2, 3], gap="large")
     with panel:
         st.caption(f"{_NO_RAYS} Two sentences lie on one great circle, and are joined by its arc.")
+        if unknown := model._network.vocabulary.unknown(f"{first} {second}"):
+            st.warning(plain(f"Words that this model does not know: {', '.join(unknown)}."))
         turn = st.slider("Degrees from A, toward B", -180, 180, round(math.degrees(apart) / 2))
         angle = plane.angles(a) - math.radians(turn)
         st.markdown(f"### {plain(model.decode(plane.directions(angle))[0])}", anchors=False)

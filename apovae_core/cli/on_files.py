@@ -155,7 +155,7 @@ def _with_points(
             part = table.iloc[rows].reset_index(drop=True)
             z = model.encode(part["text"])
             measures = {
-                "length": [len(vocabulary.ids(text)) for text in part["text"]],
+                "length": [len(vocabulary.typed_ids(text)) for text in part["text"]],
                 "depth": model.depth(z).numpy(),
                 "unknown": list(map(vocabulary.unknown, part["text"])),
                 **({"z": z.tolist()} if with_z else {}),

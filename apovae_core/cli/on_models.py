@@ -57,6 +57,9 @@ def evaluate(
     json: Json = False,
 ) -> None:
     """Measure a model on held-out sentences."""
+    from apovae_core.training.hardware import keep_freed_memory
+
+    keep_freed_memory()
     loaded = apovae_core.load(model)
     reading = read_with(file, column, label_column, encoding, split)
     real = read_with(reference, column, label_column, encoding, split) if reference else None

@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 from apovae_core.comparison.results import Result
 
 CURVES = {
-    "neg_elbo": "−ELBO on held-out text (nats a sentence)",
     "valid_loss": "Reconstruction loss on held-out text (nats a sentence)",
+    "neg_elbo": "−ELBO on held-out text (nats a sentence)",
     "loss": "Reconstruction loss in training (nats a sentence)",
     "kl": "KL (nats)",
     "kl_dual": "Dual KL, the critic's lower bound (nats)",
@@ -19,6 +19,7 @@ CURVES = {
 }
 # Okabe and Ito's, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c")
+_WIDEST_LINEAR = 10  # the greatest value over the least
 _DASHES = ("solid", "dash", "dot")
 
 
@@ -56,4 +57,6 @@ def curve_figure(checks: pd.DataFrame, name: str) -> go.Figure:
             name=title,
             legendgroup=title,
         )
+    if checks[name].min() > 0 and checks[name].max() > _WIDEST_LINEAR * checks[name].min():
+        figure.update_yaxes(type="log")
     return figure.update_layout(xaxis_title="Step", yaxis_title=CURVES[name], hovermode="x")

@@ -29,7 +29,7 @@ def account_of(model: Model, sentence: str) -> Account:
     network = model._network
     require_readable(model, sentence)
     unknown = network.vocabulary.unknown(sentence)
-    figures = likelihood_figures(network, [sentence], _SAMPLES, silent)
+    figures = likelihood_figures(network, [network.vocabulary.respaced(sentence)], _SAMPLES, silent)
     if not network.shape.has_latent:
         return Account(unknown, figures)
     ids = torch.from_numpy(tokenised(network, [sentence]).padded(torch.arange(1).numpy()))

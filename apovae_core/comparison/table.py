@@ -12,6 +12,7 @@ from apovae_core.comparison.results import Result
 from apovae_core.evaluation.figures import DUAL_NOTE
 
 _INTERVAL_NOTE = "Means over the seeds, ± half of a 95% Student's t interval."
+_OVERFLOW = 1e300  # a perplexity stops a little past this
 _HEAD = ["recipe", "seeds", "steps"]
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"±": r"$\pm$", "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
@@ -39,7 +40,9 @@ def mean_and_interval(values: Sequence[float]) -> tuple[float, float]:
 
     if len(set(values)) < 2:
         return (values[0] if values else math.nan), (0.0 if len(values) > 1 else math.nan)
-    return float(np.mean(values)), float(t.ppf(0.975, len(values) - 1) * sem(values))
+    scale = max(map(abs, values))  # or the squares of vast perplexities would overflow
+    half = t.ppf(0.975, len(values) - 1) * sem(np.divide(values, scale)) * scale
+    return float(np.mean(values)), float(half)
 
 
 def for_reading(summary: pd.DataFrame) -> pd.DataFrame:
@@ -100,4 +103,6 @@ def _cell(mean: float, half: float, places: int) -> str:
 
     if math.isnan(mean):
         return "–"
+    if mean > _OVERFLOW:
+        return f"> {_OVERFLOW:.0e}"
     return f"{written(mean)} ± {written(half)}" if half > 0 else written(mean)

@@ -18,11 +18,7 @@ MEANINGS = {
     "kl": "Nats by which a sentence's posterior differs from the prior. Near 0, z is unused.",
     "kl_dual": "The critic's estimate of the KL, which is a lower bound.",
     "mi": "Mutual information of sentence and point, in nats. It cannot read above 5.55.",
-    "mi_dual": "The difference of two critics' dual KLs: the paper's MI for iVAE.",
     "active_units": "Dimensions of the latent space that vary from sentence to sentence.",
-    "reconstruction": "Nats a sentence to write it back from its point.",
-    "neg_elbo": "Reconstruction plus KL, in nats a sentence. Lower is better.",
-    "tokens": "Tokens measured, with one for each sentence's end.",
     "ppl_forward": "Perplexity of its samples under a 5-gram model of real text: fluency.",
     "ppl_reverse": "Perplexity of real text under a 5-gram model of its samples: variety too.",
     "bleu": "BLEU of sentences written back from their points, from 0 to 100.",
@@ -34,6 +30,10 @@ MEANINGS = {
     "exact": "Share of rays that end in their very sentence.",
     "broken": "Share of steps that end in a dangling word.",
     "leak": "How well direction predicts length (R²).",
+    "reconstruction": "Nats a sentence to write it back from its point.",
+    "neg_elbo": "Reconstruction plus KL, in nats a sentence. Lower is better.",
+    "mi_dual": "The difference of two critics' dual KLs: the paper's MI for iVAE.",
+    "tokens": "Tokens measured, with one for each sentence's end.",
 }
 
 

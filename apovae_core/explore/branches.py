@@ -28,7 +28,7 @@ def branch_sentences(drafter: Drafter, sentence: str, count: int) -> list[str]:
     points = space.point(direction_of(z), deeper)
     groups = drafter.drafts(points, _LEAST_DRAFTS + 2 * count, _DARING)
 
-    kept, taken = drafter.content(network.vocabulary.ids(sentence)), Counter[int]()
+    kept, taken = drafter.content(network.vocabulary.typed_ids(sentence)), Counter[int]()
     branches = []
     for draft in sorted((draft for group in groups for draft in group), key=lambda d: -d.score):
         added = draft.content - kept

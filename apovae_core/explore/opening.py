@@ -69,10 +69,10 @@ def read_opening_map(model: Model) -> Atlas:
 
 
 class _SameWords:
-    """Holds any sentence whose words are those of a given one."""
+    """Holds any sentence whose letters are those of a given one, however it is spaced."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._known = {" ".join(words(text)) for text in texts}
+        self._known = {"".join(words(text)) for text in texts}
 
     def __contains__(self, text: object) -> bool:
-        return " ".join(words(str(text))) in self._known
+        return "".join(words(str(text))) in self._known

@@ -23,7 +23,7 @@ def require_readable(model: Model, sentence: str) -> None:
         raise UserError("The sentence is empty. Type a few words.")
     if len(sentence) > MOST_CHARACTERS:
         raise UserError(f"The sentence is too long: the limit is {MOST_CHARACTERS:,} characters.")
-    if (length := len(model._network.vocabulary.ids(sentence))) > limit:
+    if (length := len(model._network.vocabulary.typed_ids(sentence))) > limit:
         raise UserError(f"The sentence is too long: {length} tokens, and this model reads {limit}.")
 
 

@@ -121,7 +121,7 @@ def _depth_and_length(
 ) -> Picture:
     atlas, network = cloud.atlas, cloud.atlas.model._network
     lengths, depths = atlas.lengths[rows], atlas.depths[rows]
-    pin_lengths = np.array([len(network.vocabulary.ids(pin)) for pin in pins])
+    pin_lengths = np.array([len(network.vocabulary.typed_ids(pin)) for pin in pins])
     pin_places = pin_lengths + 1j * atlas.model.depth(cloud.pinned).numpy()
     notes = []
     if (agreement := spearman(lengths.tolist(), depths.tolist())) is not None:

@@ -63,6 +63,7 @@ class Architecture(BaseModel):
     roles: int = Field(16, ge=1, le=256, description="`tree`: learned roles of a word.")
 
     beam: int = Field(4, ge=1, le=32, description="Width of the search.")
+    tidy: bool = Field(False, description="`lstm`, beam 1: write no <unk>, and no phrase twice.")
     fit: float = Field(0.0, ge=0, description="Reward for a sentence that encodes back to z.")
 
     @property

@@ -109,7 +109,9 @@ def rooted_space(model: Model) -> RootedSpace:
 
 
 def tokenised(network: Network, texts: Iterable[str]) -> Rows:
-    rows = Rows(network.vocabulary.ids(text) if isinstance(text, str) else () for text in texts)
+    rows = Rows(
+        network.vocabulary.typed_ids(text) if isinstance(text, str) else () for text in texts
+    )
     if not rows.lengths.all():
         raise UserError(f"Sentence {rows.lengths.argmin() + 1} is empty, or is not text.")
     return rows

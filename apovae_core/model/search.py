@@ -56,7 +56,11 @@ def _greedy(network: Network, z: Tensor) -> Tensor:
     writer, open_rows = network.decoder.writer(z, 1), torch.arange(len(z), device=z.device)
     written = open_rows.new_full((len(z), network.shape.max_length), PAD)
     for position in range(network.shape.max_length):
-        ids = _forbid(writer.logits(), position).max(-1).indices
+        logits = _forbid(writer.logits(), position)
+        if network.shape.tidy:
+            logits[:, UNK] = -math.inf
+            logits.scatter_(1, _repeating_words(written[open_rows, :position]), -math.inf)
+        ids = logits.max(-1).indices
         (going,) = (ids != END).nonzero(as_tuple=True)
         if not len(going):
             return written[:, :position]
@@ -64,6 +68,12 @@ def _greedy(network: Network, z: Tensor) -> Tensor:
         written[open_rows, position] = ids
         writer.write(going, ids)
     return written
+
+
+def _repeating_words(written: Tensor) -> Tensor:
+    """Those that have followed each row's last two words before, and padding in place of others."""
+    same = (written[:, :-2] == written[:, -2:-1]) & (written[:, 1:-1] == written[:, -1:])
+    return written[:, 2:].where(same, PAD)
 
 
 def draw(

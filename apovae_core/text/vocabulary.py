@@ -93,9 +93,26 @@ class Vocabulary(BaseModel):
         known = self._ids
         return [known.get(word, UNK) for word in tokens.split(text.lower(), self.tokeniser)]
 
+    def typed_ids(self, text: str) -> list[int]:
+        """For placing a sentence. Likelihoods use `ids`, which keeps a text's own tokens."""
+        return self.ids(self.respaced(text))
+
+    def respaced(self, text: str) -> str:
+        """Ordinary text as a tokenised corpus has it: "isn't so." becomes "is n't so".
+
+        Only unknown tokens are taken apart, and only marks that the corpus lacks are dropped.
+        """
+        if self.tokeniser != "whitespace":
+            return text
+        known, written = self._ids, []
+        for token in tokens.split(text, self.tokeniser):
+            pieces = [token] if token.lower() in known else tokens.split(token)
+            written += [p for p in pieces if p.lower() in known or any(map(str.isalnum, p))]
+        return " ".join(written) or text
+
     def unknown(self, text: str) -> list[str]:
         """Each unknown word once, as written."""
-        written = dict.fromkeys(tokens.split(text, self.tokeniser))
+        written = dict.fromkeys(tokens.split(self.respaced(text), self.tokeniser))
         return [word for word in written if word.lower() not in self._ids]
 
     def text(self, ids: Iterable[int]) -> str:

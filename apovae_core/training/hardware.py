@@ -55,7 +55,7 @@ def using_threads(count: int | None) -> Iterator[None]:
 def keep_freed_memory() -> None:
     """Or glibc hands each large tensor back to the system, and the next step faults it in anew.
 
-    It lasts as long as the process, so it is for a process that only trains.
+    It lasts as long as the process, so it is for a process that only trains or measures.
     """
     if platform.libc_ver()[0] == "glibc":
         mallopt = ctypes.CDLL(None).mallopt

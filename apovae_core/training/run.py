@@ -41,7 +41,7 @@ _DEFAULT_MINUTES = 5
 _SEEN_CHECKED, _HELD_OUT_CHECKED = 200, 1000  # sentences behind a check
 _STEPS_BETWEEN_GLANCES = 20  # reading a loss makes a GPU wait
 # These change no weight, so a run may resume with other values.
-_AFTER_TRAINING = {"description", "beam", "fit", "bits", "map_size"}
+_AFTER_TRAINING = {"description", "beam", "tidy", "fit", "bits", "map_size"}
 
 
 def train(

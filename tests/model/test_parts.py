@@ -156,3 +156,17 @@ def test_random_sentences_follow_their_seed_and_are_never_empty_or_unknown(untra
     assert torch.equal(first, again)
     assert len(first.unique(dim=0)) > 10
     assert (first[:, 0] > END).all() and UNK not in first and END not in first
+
+
+def test_tidy_search_writes_no_unknown_word_and_no_phrase_twice(small_recipe, sentences):
+    def written(tidy):
+        recipe = resolve_recipe("vae", small_recipe("vae") | dict(tidy=tidy))
+        torch.manual_seed(0)
+        network = Network(recipe, Vocabulary.build(sentences, "words", 1, 99), DepthScale()).eval()
+        with torch.no_grad():
+            network.decoder.out.bias[[UNK, 5, END]] += torch.tensor([9, 5, -9])
+            return beam_search(network, torch.zeros(1, 8).double())[0].tolist()
+
+    assert written(tidy=False) == [UNK] * 20
+    ids = written(tidy=True)
+    assert UNK not in ids and len(set(zip(ids, ids[1:], ids[2:], strict=False))) == 18

@@ -85,3 +85,11 @@ def test_depth_scale_runs_from_below_the_ancestors_to_the_99th_percentile():
 def test_depth_scale_of_one_sentence_still_has_a_span():
     scale = DepthScale.fit(np.array([4.0]), np.array([]))
     assert (scale.root_size, scale.span) == (3, 1)
+
+
+def test_ordinary_text_is_respaced_for_a_tokenised_corpus_but_not_for_its_likelihood():
+    vocabulary = Vocabulary.build(["the u.s. is n't $ N"], "whitespace", 1, 99)
+    text = "The U.S. isn't $N, Bob."
+    assert vocabulary.respaced(text) == "The U.S. is n't $ N Bob"
+    assert vocabulary.unknown(text) == ["Bob"]
+    assert (len(vocabulary.typed_ids(text)), len(vocabulary.ids(text))) == (7, 5)
