@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
 import streamlit as st
 
 from apovae.app.comparison_form import CHOSEN
@@ -16,15 +15,14 @@ from apovae_core.comparison.curves import CURVES, curve_figure, curve_table
 from apovae_core.comparison.results import Result, read_results, run_folder
 from apovae_core.comparison.shipped import SHIPPED, shipped_results
 from apovae_core.evaluation.figures import MEANINGS
-from apovae_core.explore.tables import to_csv
 from apovae_core.figures.interactive import TOOLBAR
 from apovae_core.runs import launch, shelf
 from apovae_core.runs.folder import ACTIVE, RunFolder, all_comparisons
 
 _REFRESH_SECONDS = 2
 _PLACES = {name: place for place, name in enumerate(MEANINGS)}  # the telling ones first
-_DOWNLOADS: dict[str, tuple[str, Callable[[pd.DataFrame], str | bytes]]] = {
-    "CSV": ("csv", to_csv),
+_DOWNLOADS: dict[str, tuple[str, Callable[[list[Result]], str | bytes]]] = {
+    "CSV": ("csv", table.to_csv),
     "Markdown": ("md", table.to_markdown),
     "LaTeX": ("tex", table.to_latex),
 }
@@ -85,8 +83,8 @@ def _offer_actions(folder: RunFolder, active: bool, finished: bool) -> None:
             st.rerun()
 
 
-def _show_table(summary: pd.DataFrame) -> None:
-    cells = table.for_reading(summary)
+def _show_table(results: list[Result]) -> None:
+    cells = table.for_reading(table.summarise(results))
     shared = [name for name in ("steps", "tokens") if name in cells and cells[name].nunique() == 1]
     columns = sorted(cells.columns.drop(shared), key=lambda name: _PLACES.get(name, -1))
     st.dataframe(
@@ -102,18 +100,20 @@ def _show_table(summary: pd.DataFrame) -> None:
     facts = [f"{name.title()}: {cells[name][0]}." for name in shared]
     words, buttons = st.columns([5, 2], vertical_alignment="center")
     words.caption(
-        plain(" ".join([*facts, "Point at a heading for its meaning.", *table.notes(summary)]))
+        plain(" ".join([*facts, "Point at a heading for its meaning.", *table.notes(results)]))
     )
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         for label, (ending, write) in _DOWNLOADS.items():
             st.download_button(
-                label, partial(write, summary), f"comparison.{ending}", on_click="ignore"
+                label, partial(write, results), f"comparison.{ending}", on_click="ignore"
             )
 
 
 def _show_results(results: list[Result]) -> None:
-    if len(summary := table.summarise(results)):
-        _show_table(summary)
+    if any(result.figures for result in results):
+        _show_table(results)
+    else:
+        st.caption(plain(" ".join(table.notes(results))))
     checks = curve_table(results)
     if measures := [name for name in CURVES if name in checks]:
         name = st.selectbox("Learning curves", measures, format_func=CURVES.__getitem__)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from apovae_core.cli import options
+from apovae_core.cli.on_files import remark_reading
 from apovae_core.cli.options import Column, Encoding, File, Json, LabelColumn, Split
 from apovae_core.cli.output import print_rows, records, remark
 from apovae_core.training.watcher import Stopped
@@ -43,7 +44,9 @@ def compare(
     from apovae_core.runs.folder import RunFolder
     from apovae_core.runs.live import LiveWatcher
 
-    swept = options.assignments("--sweep", sweep or [])
+    swept: dict[str, str] = {}
+    for key, values in options.assignments("--sweep", sweep or []):
+        swept[key] = f"{swept.get(key, '')},{values}"
     plan = Plan(
         recipes=options.items(recipes),
         models=model or [],
@@ -70,10 +73,12 @@ def compare(
 
         keep_freed_memory()
         how = ReadOptions(column, label_column, encoding, split)
-        text = Material.read(file, valid, pairs or (), how, progress)
+        reading = read_source(file, how, progress)
+        text = Material.read(reading, valid, pairs or (), how, progress)
         held_out = read_source(test, how, progress).texts if test else []
-        results = []
-        for result in Comparison(plan, text, held_out, out).run(progress, remark):
+        comparison, results = Comparison(plan, text, held_out, out), []
+        remark_reading(reading)
+        for result in comparison.run(progress, remark):
             results.append(result)
             if json:
                 print_rows([result.row()], as_json=True)
@@ -81,5 +86,5 @@ def compare(
             RunFolder(out).finish_mark.touch()
         if not json:
             print_rows(records(for_reading(summarise(results))), as_json=False)
-        for note in (*notes(summarise(results)), f"The tables and curves are in {out}."):
+        for note in (*notes(results), f"The tables and curves are in {out}."):
             remark(note)

@@ -19,7 +19,7 @@ from apovae_core.cli.options import (
 )
 from apovae_core.cli.output import Row, print_rows, records, remark
 from apovae_core.errors import UserError
-from apovae_core.evaluation.figures import DUAL_NOTE
+from apovae_core.evaluation.figures import DUAL_NOTE, doubts
 
 
 def models(json: Json = False) -> None:
@@ -80,9 +80,8 @@ def evaluate(
         remark(DUAL_NOTE)
     if figures["order"] is not None and loaded._network.shape.posterior == "tree":
         remark("This model computes depth from word counts, so order says nothing of its space.")
-    for name in ("kl", "kl_dual"):
-        if isinstance(estimate := figures[name], float) and estimate < 0:
-            remark(f"Warning: the estimate {name} is negative, which a true KL cannot be.")
+    for doubt in doubts(figures):
+        remark(doubt)
 
 
 def probe(

@@ -41,8 +41,8 @@ def items(listed: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, listed.split(",")))))
 
 
-def assignments(flag: str, given: list[str]) -> dict[str, str]:
+def assignments(flag: str, given: list[str]) -> list[tuple[str, str]]:
     for each in given:
         if "=" not in each:
             raise UserError(f"{flag} takes KEY=VALUE, not {each!r}.")
-    return {key: value for key, _, value in (each.partition("=") for each in given)}
+    return [(key, value) for key, _, value in (each.partition("=") for each in given)]

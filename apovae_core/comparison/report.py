@@ -5,9 +5,9 @@ from pathlib import Path
 import filelock
 import pandas as pd
 
+from apovae_core.comparison import table
 from apovae_core.comparison.curves import CURVES, curve_figure, curve_table
 from apovae_core.comparison.results import read_results
-from apovae_core.comparison.table import summarise, to_latex, to_markdown
 from apovae_core.explore.tables import to_csv
 from apovae_core.figures.interactive import TOOLBAR
 from apovae_core.files import write_output
@@ -17,15 +17,15 @@ def write_report(out: Path) -> None:
     """Of every run in the folder, so that several commands can fill one table."""
     with filelock.FileLock(out / "report.lock"):
         results = read_results(out)
-        summary, checks = summarise(results), curve_table(results)
+        checks = curve_table(results)
         files = {
             "runs.jsonl": "".join(
                 f"{r.model_dump_json()}\n" for r in results if r.figures
             ).encode(),
             "runs.csv": to_csv(pd.DataFrame([r.row() for r in results if r.figures])),
-            "table.csv": to_csv(summary),
-            "table.md": to_markdown(summary).encode(),
-            "table.tex": to_latex(summary).encode(),
+            "table.csv": table.to_csv(results),
+            "table.md": table.to_markdown(results).encode(),
+            "table.tex": table.to_latex(results).encode(),
             "curves.csv": to_csv(checks),
             "curves.html": _page_of_curves(checks).encode(),
         }

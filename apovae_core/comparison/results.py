@@ -24,6 +24,8 @@ class Result(BaseModel):
     begun_at: float  # which orders the table's rows
     trained_on: str  # a digest of the text, the seed, the steps and the recipe
     measured_on: str = ""  # a digest of the held-out text, and how it was measured
+    measured_at: float = 0.0
+    diverged: bool = False
     curve: list[Figures] = []
     figures: Figures = {}
 
@@ -63,6 +65,11 @@ def write_result(folder: Path, result: Result) -> None:
 
 
 def read_results(out: Path) -> list[Result]:
-    """Of every run that has begun, in that order."""
+    """Of every run that has begun, in that order. Only figures that are like the latest stay."""
     found = (read_result(path.parent) for path in out.glob(f"*/*/{_FILE}"))
-    return sorted(filter(None, found), key=lambda result: result.begun_at)
+    results = sorted(filter(None, found), key=lambda result: result.begun_at)
+    latest = max(results, key=lambda result: result.measured_at, default=None)
+    for result in results:
+        if latest and result.measured_on != latest.measured_on:
+            result.figures = {}
+    return results

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from apovae_core.comparison.plan import Entry, Plan
 from apovae_core.comparison.report import write_report
 from apovae_core.comparison.results import Result, label_of, read_result, run_folder, write_result
 from apovae_core.errors import UserError
+from apovae_core.evaluation.figures import doubts
 from apovae_core.evaluation.report import Exam
 from apovae_core.model import storage
 from apovae_core.model.manifest import read_manifest
@@ -31,35 +33,49 @@ class Comparison:
     def __init__(self, plan: Plan, text: Material, test: Sequence[str], out: Path) -> None:
         self._plan, self._entries, self._out = plan, plan.entries(), out
         choose_device(plan.device)
-        self._models = {folder.name: folder for folder in map(find_model, plan.models)}
+        self._models = [find_model(model).resolve() for model in plan.models]
         if not (text.valid or test):
             text = text.holding_out(_HELD_OUT, seed=0)
             if not text.valid:
                 raise UserError("Under ten different sentences are too few to hold any out.")
         self._text = text
         self._exam = Exam(test or text.valid, plan.samples, plan.skip, text.sentences)
-        self._measured_on = _digest(self._exam.texts, plan.samples, sorted(plan.skip))
+        self._measured_on = _digest(
+            self._exam.texts, text.sentences, plan.samples, sorted(plan.skip)
+        )
         self._results = [self._result_so_far(entry) for entry in self._entries]
-        self._results += map(self._result_of_model, self._models.values())
+        self._results += map(self._result_of_model, self._models)
         if len({str(self._folder(r)).casefold() for r in self._results}) < len(self._results):
             raise UserError("Two of the recipes, models or swept values have the same name.")
 
     def run(self, progress: Progress, remark: Callable[[str], None]) -> Iterator[Result]:
         entries = [*self._entries, *[None] * len(self._models)]
+        said = set[str]()
         for number, (entry, result) in enumerate(zip(entries, self._results, strict=True), 1):
             title = f"{result.label}, seed {result.seed} ({number} of {len(entries)})"
 
             def titled(task: str, done: float, title: str = title) -> None:
                 progress(f"{title}: {task.lower()}", done)
 
+            def tell(message: str, result: Result = result) -> None:
+                if message.startswith("Warning"):
+                    remark(f"{result.label}, seed {result.seed}: {message}")
+                elif message not in said:
+                    remark(message)
+                    said.add(message)
+
             folder = self._folder(result)
             with naming_shortages(folder):
                 folder.mkdir(parents=True, exist_ok=True)
-                if entry and not (folder / MAP_FILE).exists():
-                    self._train(entry, result, titled, remark)
-                if result.measured_on != self._measured_on:
+                if entry and not (result.diverged or (folder / MAP_FILE).exists()):
+                    self._train(entry, result, titled, tell)
+                if result.diverged:
+                    tell("Warning: training diverged, so this run has no figures.")
+                else:
                     self._measure(result, titled)
                 write_report(self._out)
+            for doubt in doubts(result.figures):
+                tell(doubt)
             yield result
 
     def _train(
@@ -73,22 +89,23 @@ class Comparison:
             result.curve = [*earlier, dict(check)]
             write_result(folder, result)
 
-        def warn(message: str) -> None:
-            if message.startswith("Warning"):
-                remark(f"{result.label}, seed {result.seed}: {message}")
-
         result.measured_on, result.figures = "", {}
         write_result(folder, result)
-        watcher = Watcher(progress, warn, note)
-        run.train(self._text, folder, entry.request, resume=True, watcher=watcher, measure=False)
-        (folder / CHECKPOINT_FILE).unlink()
+        watcher = Watcher(progress, remark, note)
+        try:
+            run.train(self._text, folder, entry.request, True, watcher, measure=False)
+        except run.Diverged:
+            result.diverged = True
+            write_result(folder, result)
+        (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
 
     def _measure(self, result: Result, progress: Progress) -> None:
         folder = Path(result.model) if result.model else self._folder(result)
-        with using_threads(self._plan.threads):
-            model = Model(storage.read_network(folder), folder)
-            result.figures = self._exam.figures(model, progress)
-        result.measured_on = self._measured_on
+        if result.measured_on != self._measured_on:
+            with using_threads(self._plan.threads):
+                model = Model(storage.read_network(folder), folder)
+                result.figures = self._exam.figures(model, progress)
+        result.measured_on, result.measured_at = self._measured_on, time.time()
         write_result(self._folder(result), result)
 
     def _folder(self, result: Result) -> Path:
@@ -100,7 +117,7 @@ class Comparison:
         self._text.label_numbers(recipe, request.seed)
         # Without the defaults, so that a later version's new settings change no digest.
         settings = recipe.model_dump(exclude_defaults=True)
-        digest = _digest(self._text.fingerprint(request.seed), request.steps, settings)
+        digest = _digest(self._text.fingerprint(recipe, request.seed), request.steps, settings)
         earlier = read_result(run_folder(self._out, label, request.seed))
         if earlier and earlier.trained_on != digest:
             raise UserError(
@@ -118,16 +135,20 @@ class Comparison:
 
     def _result_of_model(self, folder: Path) -> Result:
         manifest = read_manifest(folder)
+        namesakes = [other for other in self._models if other.name == folder.name]
+        name = folder.relative_to(os.path.commonpath([other.parent for other in namesakes]))
         result = Result(
-            recipe=f"{folder.name} ({manifest.architecture.name})",
+            recipe=f"{name.as_posix()} ({manifest.architecture.name})",
             seed=manifest.seed,
             steps=manifest.steps,
-            model=str(folder.absolute()),
+            model=str(folder),
             begun_at=time.time(),
             trained_on=hashlib.sha256(storage.weight_bytes(folder)).hexdigest(),
         )
         earlier = read_result(self._folder(result))
-        return earlier if earlier and earlier.trained_on == result.trained_on else result
+        if earlier and earlier.trained_on == result.trained_on:
+            return earlier.model_copy(update={"model": result.model})
+        return result
 
 
 def _digest(*parts: object) -> str:

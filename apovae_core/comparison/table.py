@@ -10,8 +10,13 @@ import regex
 
 from apovae_core.comparison.results import Result
 from apovae_core.evaluation.figures import DUAL_NOTE
+from apovae_core.explore import tables
 
 _INTERVAL_NOTE = "Means over the seeds, ± half of a 95% Student's t interval."
+_FOREIGN_NOTE = (
+    "A model with its recipe in brackets was trained elsewhere: it may have seen this text, and "
+    "its perplexity is over its own vocabulary."
+)
 _OVERFLOW = 1e300  # a perplexity stops a little past this
 _HEAD = ["recipe", "seeds", "steps"]
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -55,38 +60,49 @@ def for_reading(summary: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(cells)
 
 
-def notes(summary: pd.DataFrame) -> list[str]:
-    has_intervals = any(name.endswith("_ci95") for name in summary)
-    return [_INTERVAL_NOTE] * has_intervals + [DUAL_NOTE] * ("ppl_dual" in summary)
+def notes(results: Sequence[Result]) -> list[str]:
+    measured = [result for result in results if result.figures]
+    diverged = "; ".join(f"{r.label}, seed {r.seed}" for r in results if r.diverged)
+    needed = {
+        _INTERVAL_NOTE: len({result.label for result in measured}) < len(measured),
+        DUAL_NOTE: any(result.figures.get("ppl_dual") is not None for result in measured),
+        _FOREIGN_NOTE: any(result.model for result in measured),
+        f"Diverged, and left out: {diverged}.": bool(diverged),
+    }
+    return [note for note, is_needed in needed.items() if is_needed]
 
 
-def to_markdown(summary: pd.DataFrame) -> str:
-    header, *rows = [
-        [regex.sub(r"[\\`*\[\]<>|&!~$]|\b_|_\b", r"\\\g<0>", cell) for cell in row]
-        for row in _grid(summary)
-    ]
+def to_csv(results: Sequence[Result]) -> bytes:
+    return tables.to_csv(summarise(results))
+
+
+def to_markdown(results: Sequence[Result]) -> str:
+    def escaped(text: str) -> str:
+        return regex.sub(r"[\\`*\[\]<>|&!~$]|\b_|_\b", r"\\\g<0>", text)
+
+    header, *rows = [list(map(escaped, row)) for row in _grid(results)]
     rule = [":--", *["--:"] * (len(header) - 1)]
     table = "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
-    return "\n\n".join([table, *notes(summary)]) + "\n"
+    return "\n\n".join([table, *map(escaped, notes(results))]) + "\n"
 
 
-def to_latex(summary: pd.DataFrame) -> str:
+def to_latex(results: Sequence[Result]) -> str:
     """It needs the booktabs package."""
 
     def escaped(text: str) -> str:
         return "".join(_LATEX.get(character, character) for character in text)
 
     # The empty group keeps a leading [ or * from being read as an argument of the line break.
-    header, *rows = ["{}" + " & ".join(map(escaped, row)) + r" \\" for row in _grid(summary)]
+    header, *rows = ["{}" + " & ".join(map(escaped, row)) + r" \\" for row in _grid(results)]
     columns = "l" + "r" * header.count(" & ")
     lines = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
     lines += [header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
-    caption = escaped(" ".join(notes(summary)))
+    caption = escaped(" ".join(notes(results)))
     return "\n".join([*lines, *[rf"\caption{{{caption}}}"] * bool(caption), r"\end{table}", ""])
 
 
-def _grid(summary: pd.DataFrame) -> list[list[str]]:
-    table = for_reading(summary)
+def _grid(results: Sequence[Result]) -> list[list[str]]:
+    table = for_reading(summarise(results))
     return [[" ".join(cell.split()) for cell in row] for row in (table.columns, *table.to_numpy())]
 
 

@@ -1,6 +1,7 @@
 """What every measure returns. docs/evaluation.md defines each figure."""
 
 import math
+from collections.abc import Mapping
 
 SKIPPABLE = ("rays", "likelihood", "generation")  # the slow parts
 
@@ -35,6 +36,14 @@ MEANINGS = {
     "mi_dual": "The difference of two critics' dual KLs: the paper's MI for iVAE.",
     "tokens": "Tokens measured, with one for each sentence's end.",
 }
+
+
+def doubts(figures: Mapping[str, object]) -> list[str]:
+    return [
+        f"Warning: the estimate {name} is negative, which a true KL cannot be."
+        for name in ("kl", "kl_dual")
+        if isinstance(estimate := figures.get(name), float) and estimate < 0
+    ]
 
 
 def perplexity(nats_a_token: float) -> float:

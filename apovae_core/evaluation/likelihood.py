@@ -21,7 +21,7 @@ NAMES = (
     *("tokens", "reconstruction", "neg_elbo", "kl", "mi", "active_units", "ppl_elbo", "ppl_iw"),
     *("kl_dual", "mi_dual", "ppl_dual"),
 )
-_TOKENS_AT_ONCE = 1024
+_TOKENS_AT_ONCE, _DRAWS_AT_ONCE = 1024, 50
 _ACTIVE_VARIANCE, _MEAN_DRAWS = 0.01, 128
 _MI_GROUP = 256  # the estimate of mutual information cannot exceed its logarithm
 
@@ -87,7 +87,7 @@ def sentence_terms(
         drawn = posterior.draw(samples)
         z = drawn.z  # (samples, sentences, latent)
         nats = torch.stack([network.decoder(ids, draw) for draw in z])
-        log_weights = prior.log_density(z) - drawn.log_density - nats
+        log_weights = -prior.log_ratio(drawn) - nats
         terms = {
             "reconstruction": nats.mean(0),
             "kl": prior.kl(posterior, drawn).mean(0),
@@ -95,7 +95,9 @@ def sentence_terms(
         }
     for name, critic in (("kl_dual", network.critic), ("kl_aggregate", network.aggregate_critic)):
         if critic and prior:
-            terms[name] = critic.dual_kl(z, prior.sample_like(z), encoding.summary).mean(0)
+            chunks = z.split(_DRAWS_AT_ONCE)
+            bounds = [critic.dual_kl(c, prior.sample_like(c), encoding.summary) for c in chunks]
+            terms[name] = torch.cat(bounds).mean(0)
     return terms
 
 
@@ -120,7 +122,7 @@ def _mutual_information(network: Network, statistics: Tensor) -> float:
     for group in torch.randperm(len(statistics)).tensor_split(groups):
         q = network.posterior.given(statistics[group[:_MI_GROUP]])
         assert isinstance(q, Density)
-        z, own = q.draw()
+        z, own, _ = q.draw()
         densities = q.log_density(z[:, None]).diagonal_scatter(own)  # (draws, sentences)
         gains.append(own - densities.logsumexp(1) + math.log(len(densities)))
     return float(torch.cat(gains).mean())

@@ -46,6 +46,14 @@ def distance(x: Tensor, y: Tensor, c: float) -> Tensor:
     return 2 / math.sqrt(c) * torch.asinh(math.sqrt(c) * apart * stretch)
 
 
+def third_side(a: Tensor, b: Tensor, bend: Tensor, c: float) -> Tensor:
+    """The law of cosines, which holds past the rim's margin: the distance from start to end of
+    legs of lengths a and b. `bend` is the cosine of half the turn between them."""
+    k = math.sqrt(c)
+    half = torch.sinh(k * (a - b) / 2).square() + torch.sinh(k * a) * torch.sinh(k * b) * bend**2
+    return 2 / k * torch.asinh(half.clamp_min(_TINY**2).sqrt())
+
+
 def exp0(v: Tensor, c: float) -> Tensor:
     """Equation 5 at the origin. The point lies at distance 2‖v‖."""
     length = math.sqrt(c) * norm(v)

@@ -20,6 +20,7 @@ class Distribution(ABC):
 class Drawn(NamedTuple):
     z: Tensor
     log_density: Tensor
+    depth: Tensor | None = None  # the true one, where z may have been held inside the rim
 
 
 class Density(Distribution):

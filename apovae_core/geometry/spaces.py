@@ -67,6 +67,10 @@ class RootedSpace(Space):
         """Equation 7: carries the step to x and follows it."""
         return self.add(x, self.from_origin(step))
 
+    def depth_after(self, x: Tensor, step: Tensor) -> Tensor:
+        """The depth at which `move` would end, if the point were not held inside the space."""
+        return self.depth(self.move(x, step))
+
     def step_between(self, x: Tensor, y: Tensor) -> Tensor:
         """The inverse of `move`."""
         return self.to_origin(self.add(-x, y))
@@ -85,6 +89,10 @@ class Ball(RootedSpace):
 
     def coordinates(self, z: Tensor) -> Tensor:
         return ball.log0(z, self.curvature)
+
+    def depth_after(self, x: Tensor, step: Tensor) -> Tensor:
+        bend = ball.norm(direction_of(x) + direction_of(step))[..., 0] / 2
+        return ball.third_side(self.depth(x), ball.norm(step)[..., 0], bend, self.curvature)
 
     def add(self, x: Tensor, y: Tensor) -> Tensor:
         return ball.mobius_add(x, y, self.curvature)

@@ -49,7 +49,8 @@ class Wrapped(Density):
     def drawn_at(self, noise: Tensor) -> Drawn:
         """Its density comes from the step, which a point held inside the rim cannot give back."""
         step = self._step(noise)
-        return Drawn(self.space.move(self.anchor, step), self._log_density_of(step))
+        z, depth = self.space.move(self.anchor, step), self.space.depth_after(self.anchor, step)
+        return Drawn(z, self._log_density_of(step), depth)
 
     def log_density(self, z: Tensor) -> Tensor:
         """Against the space's own volume."""

@@ -40,9 +40,13 @@ class DensePrior(Prior):
     @abstractmethod
     def log_density(self, z: Tensor) -> Tensor: ...
 
+    def log_ratio(self, drawn: Drawn) -> Tensor:
+        """Of a posterior's density to this one's, at its draws."""
+        return drawn.log_density - self.log_density(drawn.z)
+
     def kl(self, posterior: Density, drawn: Drawn) -> Tensor:
         """For each of the posterior's draws, an unbiased estimate."""
-        return drawn.log_density - self.log_density(drawn.z)
+        return self.log_ratio(drawn)
 
 
 class NormalPrior(DensePrior):
@@ -56,8 +60,16 @@ class NormalPrior(DensePrior):
         return self.space.from_origin(self.scale * _noise_like(z, generator))
 
     def log_density(self, z: Tensor) -> Tensor:
-        origin = z.new_zeros(z.shape[-1])
-        return DiagonalNormal(self.space, origin, origin + self.scale).log_density(z)
+        return self._log_density_at(self.space.depth(z), z.shape[-1])
+
+    def log_ratio(self, drawn: Drawn) -> Tensor:
+        # By z's own depth, a posterior that spills over the rim would have a KL below 0.
+        assert drawn.depth is not None
+        return drawn.log_density - self._log_density_at(drawn.depth, drawn.z.shape[-1])
+
+    def _log_density_at(self, depth: Tensor, size: int) -> Tensor:
+        normal = (depth / self.scale).square() + size * math.log(math.tau * self.scale**2)
+        return -normal / 2 - (size - 1) * self.space.log_spread(depth)
 
     def kl(self, posterior: Density, drawn: Drawn) -> Tensor:
         if self.space.curvature or not isinstance(posterior, DiagonalNormal):

@@ -66,8 +66,11 @@ class Material:
         seen = shown_labels(self.labels, recipe.labelled, seed)
         return {text: numbers[self.labels[text]] for text in seen}
 
-    def fingerprint(self, seed: int) -> str:
+    def fingerprint(self, recipe: Recipe, seed: int) -> str:
+        """Of all that the weights depend on."""
+        steering = self.valid if recipe.lag_steps else ()
+        labels = self.labels.values() if recipe.alpha else ()
         digest = hashlib.sha256()
-        for line in chain([str(seed)], self.sentences, *self.pairs):
+        for line in chain([str(seed)], self.sentences, *self.pairs, steering, labels):
             digest.update(line.encode(errors="replace") + b"\n")
         return digest.hexdigest()

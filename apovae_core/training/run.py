@@ -44,6 +44,10 @@ _STEPS_BETWEEN_GLANCES = 20  # reading a loss makes a GPU wait
 _AFTER_TRAINING = {"description", "beam", "tidy", "fit", "bits", "map_size"}
 
 
+class Diverged(UserError):
+    pass
+
+
 def train(
     text: Material,
     folder: Path,
@@ -110,7 +114,9 @@ class _Run:
         self._network = network = Network(recipe, vocabulary, corpus.scale)
         start.inherit(network)
         self._phases = Objective(network.to(device), recipe, self._batches, self._held_out).phases()
-        self._at = Position(fingerprint=text.fingerprint(seed), bfloat16=has_bfloat16(device))
+        self._at = Position(
+            fingerprint=text.fingerprint(recipe, seed), bfloat16=has_bfloat16(device)
+        )
         if saved:
             self._at = read_checkpoint(folder, network, self._phases, self._at.fingerprint)
             self._at.bfloat16 &= has_bfloat16(device)
@@ -171,7 +177,7 @@ class _Run:
 
     def _require_finite(self) -> None:
         if not all(values.half().isfinite().all() for values in self._network.parameters()):
-            raise UserError(
+            raise Diverged(
                 f"Training diverged by step {self._at.step}; the last good save, if any, is kept. "
                 "Try a lower rate."
             )

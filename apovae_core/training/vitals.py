@@ -17,6 +17,9 @@ _TOKENS_AT_ONCE = 1024
 _DECODED = 8  # sentences that would all be written alike in a collapse
 _SETTLED = 0.3  # share of the run before which every model still writes alike
 _REPORTED = ("neg_elbo", "kl", "kl_dual")
+_REMEDIES = {"vmf": "a larger kappa", "point": "another rate"} | dict.fromkeys(
+    ("gaussian", "implicit"), "a smaller beta, free_bits, least_information"
+)
 _KL_TITLES = {"kl": "KL", "kl_dual": "dual KL"}
 _OVERFIT_SHARE, _OVERFIT_NATS = 1.05, 0.5  # of and over the best held-out loss
 
@@ -79,7 +82,7 @@ def _collapse(model: Model, z: Tensor, check: Check) -> str:
     return (
         f"Posterior collapse: different sentences all decode alike ({kl}"
         f"{check['active_units']} of {z.shape[1]} units active). "
-        "Try a monotonic or cyclical KL schedule, a smaller beta, or a longer run."
+        f"Try {_REMEDIES.get(model._network.shape.posterior, 'a smaller beta')}, or a longer run."
     )
 
 

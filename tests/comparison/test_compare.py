@@ -128,3 +128,31 @@ def test_a_plan_as_flags():
         "--recipes=vae,lm --model=ptb --seeds=3 --steps=1000 --samples=50 --set=rate=0.1 "
         "--sweep=beta=1,2"
     )
+
+
+def test_the_table_never_mixes_figures_from_different_texts(compare, tmp_path):
+    compare(seeds=2, test=["A dog runs."])
+    compare(seeds=1, test=["A tall cat sings at night."])
+    table = pd.read_csv(tmp_path / "out" / "table.csv")
+    assert table[["seeds", "tokens"]].to_numpy().tolist() == [[1, 8]]
+
+
+def test_models_in_folders_of_the_same_name_are_told_apart(compare, tmp_path):
+    compare(recipes=["vae", "lm"])
+    models = [tmp_path / "out" / name / "seed-0" for name in ("vae", "lm")]
+    rows = compare("again", recipes=[], models=models)
+    assert rows["recipe"].tolist() == ["vae/seed-0 (vae)", "lm/seed-0 (lm)"]
+    assert "may have seen this text" in (tmp_path / "again" / "table.md").read_text(
+        encoding="utf-8"
+    )
+
+
+def test_a_run_that_diverges_is_named_and_the_others_go_on(compare, tmp_path, capsys):
+    wild = dict(optimiser="sgd", rate=1, clip=1e30, kl_schedule="constant")
+    for _ in range(2):
+        rows = compare(settings=wild, sweep={"beta": ["1e12", 1]})
+        assert rows["ppl_iw"].isna().tolist() == [True, False]
+        assert "vae beta=1e12, seed 0: Warning: training diverged" in capsys.readouterr().err
+    assert "Diverged, and left out: vae beta=1e12" in (tmp_path / "out" / "table.tex").read_text(
+        "utf-8"
+    )

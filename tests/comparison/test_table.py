@@ -7,8 +7,7 @@ import pytest
 from apovae_core.comparison.curves import curve_figure, curve_table
 from apovae_core.comparison.results import Result
 from apovae_core.comparison.shipped import SHIPPED, shipped_results
-from apovae_core.comparison.table import for_reading, summarise, to_latex, to_markdown
-from apovae_core.explore.tables import to_csv
+from apovae_core.comparison.table import for_reading, summarise, to_csv, to_latex, to_markdown
 
 
 def result(recipe, seed=0, curve=(), **figures):
@@ -26,17 +25,16 @@ def test_an_interval_is_students_and_one_seed_has_none():
 
 
 def test_a_dual_perplexity_comes_with_its_warning_in_every_written_form():
-    summary = summarise([result("a", ppl_elbo=900, ppl_dual=50)])
-    assert all("no valid perplexity" in write(summary) for write in (to_markdown, to_latex))
-    assert "valid" not in to_markdown(summarise([result("a", ppl_elbo=900)]))
+    runs = [result("a", ppl_elbo=900, ppl_dual=50)]
+    assert all("no valid perplexity" in write(runs) for write in (to_markdown, to_latex))
+    assert "valid" not in to_markdown([result("a", ppl_elbo=900)])
 
 
 def test_a_name_stays_text():
     runs = [result("=a|b_ $<i>\\", kl=1, curve=[dict(step=1, kl=1)])]
-    summary = summarise(runs)
-    assert r"| =a\|b\_ \$\<i\>\\ | 1 |" in to_markdown(summary)
-    assert r"=a\textbar{}b\_ \$\textless{}i\textgreater{}\textbackslash{} & 1" in to_latex(summary)
-    assert b"\n'=a|" in to_csv(summary)
+    assert r"| =a\|b\_ \$\<i\>\\ | 1 |" in to_markdown(runs)
+    assert r"=a\textbar{}b\_ \$\textless{}i\textgreater{}\textbackslash{} & 1" in to_latex(runs)
+    assert b"\n'=a|" in to_csv(runs)
     assert "<" not in curve_figure(curve_table(runs), "kl").data[1].name
 
 

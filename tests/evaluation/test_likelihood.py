@@ -93,3 +93,14 @@ def test_figures_repeat_and_leave_the_callers_random_numbers_alone(untrained, se
     before = torch.manual_seed(1).get_state()
     assert likelihood_figures(network, sentences[:5], 2, silent) == first
     assert torch.equal(torch.get_rng_state(), before)
+
+
+@pytest.mark.parametrize(("curvature", "scale"), [(2, 2), (0.7, 4)])
+def test_kl_holds_for_a_posterior_that_spills_over_the_rim(untrained, sentences, curvature, scale):
+    network = untrained(latent=32, curvature=curvature)
+    silence(network.posterior.head)
+    network.posterior.mixing.copy_(scale * torch.eye(32))
+    exact = 32 * (math.log(2 / scale) + scale**2 / 8 - 1 / 2)
+    assert likelihood_figures(network, sentences[:60], 10, silent)["kl"] == pytest.approx(
+        exact, abs=1.5
+    )

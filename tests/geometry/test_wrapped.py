@@ -67,3 +67,11 @@ def test_draws_come_first_and_carry_gradients_to_every_parameter(points_at):
     z = WrappedNormal(Ball(1), *parameters).sample(3, 2)
     assert z.shape == (3, 2, 20, 5)
     assert all(g.isfinite().all() and g.any() for g in torch.autograd.grad(z.sum(), parameters))
+
+
+@pytest.mark.parametrize("c", [0, 0.1, 2])
+def test_a_draw_knows_its_density_and_depth(c):
+    torch.manual_seed(0)
+    normal = skewed(space_of(c))
+    z, log_density, depth = normal.draw(100)
+    assert_close((log_density, depth), (normal.log_density(z), normal.space.depth(z)))
