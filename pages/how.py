@@ -54,6 +54,7 @@ CREDIT = """
 The paper is *APo-VAE: Text Generation in Hyperbolic Space*, by Dai, Gan, Cheng, Tao, Carin and
 Liu (2021). Its objective alone gave no hierarchy in our short trials, so the tidy ladders here
 come from the additions. They are no evidence that hyperbolic space finds a hierarchy by itself.
+The Compare page has those trials.
 """
 
 with st.container(horizontal_alignment="center"), st.container(width=980):

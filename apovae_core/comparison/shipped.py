@@ -15,15 +15,19 @@ class Shipped:
 SHIPPED = {
     "table1": Shipped(
         "The paper's table 1, on the Penn Treebank",
-        "Our runs, on the test split: half the paper's width, and 3 epochs for its 40.",
+        "Our runs, at half the paper's width and 3 epochs for its 40. Lower perplexity (ppl) is "
+        "better. No model with a latent beat the plain language model, lm. The paper's kind of "
+        "figure, ppl_dual, looks good only where a critic has missed most of the KL.",
     ),
     "annealing": Shipped(
         "Cyclical against monotonic annealing",
-        "A VAE on the Penn Treebank's validation split, as small and as brief as those of table 1.",
+        "A VAE on the Penn Treebank's validation split, as small and as brief as those of table 1. "
+        "One KL cycle is the monotonic schedule. All of them nearly collapsed.",
     ),
     "tree": Shipped(
         "The tree recipe against its flat twin",
-        "On held-out captions, each with the noise that suited it best. Curvature 0 is flat space.",
+        "On held-out captions, each with the noise that suited it best. Curvature 0 is flat space. "
+        "Dimensions matter, and curvature does not.",
     ),
 }
 

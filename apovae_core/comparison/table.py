@@ -121,4 +121,4 @@ def _cell(mean: float, half: float, places: int) -> str:
         return "–"
     if mean > _OVERFLOW:
         return f"> {_OVERFLOW:.0e}"
-    return f"{written(mean)} ± {written(half)}" if half > 0 else written(mean)
+    return f"{written(mean)} ± {written(half)}" if round(half, places) > 0 else written(mean)
