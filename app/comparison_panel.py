@@ -1,6 +1,6 @@
 """The user's comparisons and the project's own, and the results of the chosen one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -93,20 +93,35 @@ def _show_table(results: list[Result]) -> None:
         height="content",
         row_height=28,
         column_config={
-            name: st.column_config.TextColumn(help=MEANINGS.get(name), pinned=name == "recipe")
+            name: st.column_config.TextColumn(
+                width=_width(name, cells[name]), help=MEANINGS.get(name), pinned=name == "recipe"
+            )
             for name in columns
         },
     )
     facts = [f"{name.title()}: {cells[name][0]}." for name in shared]
     words, buttons = st.columns([5, 2], vertical_alignment="center")
     words.caption(
-        plain(" ".join([*facts, "Point at a heading for its meaning.", *table.notes(results)]))
+        plain(
+            " ".join(
+                [
+                    *facts,
+                    "Scroll sideways for more, and point at a heading for its meaning.",
+                    *table.notes(results),
+                ]
+            )
+        )
     )
     with buttons.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         for label, (ending, write) in _DOWNLOADS.items():
             st.download_button(
                 label, partial(write, results), f"comparison.{ending}", on_click="ignore"
             )
+
+
+def _width(heading: str, cells: Iterable[str]) -> int:
+    """In pixels. Left to itself, a table measures only its first rows."""
+    return 22 + round(6.7 * max(map(len, [heading, *cells])))
 
 
 def _show_results(results: list[Result]) -> None:

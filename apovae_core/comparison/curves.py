@@ -59,4 +59,6 @@ def curve_figure(checks: pd.DataFrame, name: str) -> go.Figure:
         )
     if checks[name].min() > 0 and checks[name].max() > _WIDEST_LINEAR * checks[name].min():
         figure.update_yaxes(type="log")
-    return figure.update_layout(xaxis_title="Step", yaxis_title=CURVES[name], hovermode="x")
+    return figure.update_layout(
+        xaxis_title="Step", yaxis_title=CURVES[name], hovermode="x", legend_tracegroupgap=0
+    )

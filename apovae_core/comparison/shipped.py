@@ -17,7 +17,8 @@ SHIPPED = {
         "The paper's table 1, on the Penn Treebank",
         "Our runs, at half the paper's width and 3 epochs for its 40. Lower perplexity (ppl) is "
         "better. No model with a latent beat the plain language model, lm. The paper's kind of "
-        "figure, ppl_dual, looks good only where a critic has missed most of the KL.",
+        "figure, ppl_dual, looks good only where a critic has missed most of the KL. sa-vae and "
+        "lag-vae had only a few of their inner steps.",
     ),
     "annealing": Shipped(
         "Cyclical against monotonic annealing",

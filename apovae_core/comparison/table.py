@@ -1,12 +1,12 @@
 """Results as one table: means over the seeds, with 95% intervals."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import regex
 
 from apovae_core.comparison.results import Result
 from apovae_core.evaluation.figures import DUAL_NOTE
@@ -78,7 +78,7 @@ def to_csv(results: Sequence[Result]) -> bytes:
 
 def to_markdown(results: Sequence[Result]) -> str:
     def escaped(text: str) -> str:
-        return regex.sub(r"[\\`*\[\]<>|&!~$]|\b_|_\b", r"\\\g<0>", text)
+        return re.sub(r"[\\`*\[\]<>|&!~$]|\b_|_\b", r"\\\g<0>", text)
 
     header, *rows = [list(map(escaped, row)) for row in _grid(results)]
     rule = [":--", *["--:"] * (len(header) - 1)]
@@ -114,8 +114,11 @@ def _decimals(values: pd.Series) -> int:
 
 
 def _cell(mean: float, half: float, places: int) -> str:
+    if abs(mean) >= 10:  # about four digits, whatever the rest of its column needs
+        places = min(places, 1 if abs(mean) < 1000 else 0)
+
     def written(value: float) -> str:
-        return f"{value:.2e}" if abs(value) >= 1e7 else f"{value:z,.{places}f}"
+        return f"{value:.1e}" if abs(value) >= 1e6 else f"{value:z,.{places}f}"
 
     if math.isnan(mean):
         return "–"

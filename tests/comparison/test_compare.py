@@ -51,9 +51,8 @@ def test_its_figures_are_those_of_evaluate(compare, sentences, tmp_path):
 
 @pytest.mark.parametrize("recipe", ["apo-vae-vamp", "lag-vae"])
 def test_a_stopped_comparison_ends_as_an_unbroken_one(compare, tmp_path, monkeypatch, recipe):
-    options = dict(recipes=["lm", recipe], steps=6, settings=dict(batch=180, hidden=8))
-    options["sweep"] = {"lag_steps": [2]} if recipe == "lag-vae" else {}
-    options["recipes"] = [recipe] if recipe == "lag-vae" else options["recipes"]
+    two_steps_an_epoch = dict(batch=180, hidden=8, lag_steps=2 * (recipe == "lag-vae"))
+    options = dict(recipes=["vae", recipe], steps=6, settings=two_steps_an_epoch)
     unbroken, write = compare("whole", **options), run.write_result
 
     def stop_midway(folder, result):

@@ -127,8 +127,10 @@ def test_gradients_through_refinement_match_those_of_a_perturbed_run(assemble):
         (gradient,) = torch.autograd.grad(outcome(), values)
         nudge = 0.01 * gradient / gradient.norm()
         with torch.no_grad():
-            ahead = values.add_(nudge) is not None and outcome()
-            behind = values.sub_(2 * nudge) is not None and outcome()
+            values.add_(nudge)
+            ahead = outcome()
+            values.sub_(2 * nudge)
+            behind = outcome()
         assert float(ahead - behind) / 0.02 == pytest.approx(float(gradient.norm()), rel=0.05)
 
 
