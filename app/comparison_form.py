@@ -5,6 +5,7 @@ import streamlit as st
 from apovae.app.messages import reporting_mistakes
 from apovae.app.text_choice import choose_text, command_line, given_text
 from apovae_core.catalog import named_models
+from apovae_core.cli.options import items
 from apovae_core.comparison.plan import Plan
 from apovae_core.runs import launch
 from apovae_core.training.named_recipes import RECIPES
@@ -53,4 +54,4 @@ def _choose_sweep() -> dict[str, list[str]]:
     if key is None:
         return {}
     typed = st.text_input("Its values, with commas between", help=fields[key].description)
-    return {key: list(dict.fromkeys(filter(None, map(str.strip, typed.split(",")))))}
+    return {key: items(typed)}

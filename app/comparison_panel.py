@@ -8,6 +8,7 @@ import streamlit as st
 
 from apovae.app.comparison_form import CHOSEN
 from apovae.app.messages import plain, reporting_mistakes
+from apovae.app.run_actions import offer_stop
 from apovae.app.run_panel import show_state
 from apovae_core.catalog import MAP_FILE
 from apovae_core.comparison import table
@@ -68,10 +69,7 @@ def _show_own(folder: RunFolder, was_busy: bool) -> None:
 
 def _offer_actions(folder: RunFolder, active: bool, finished: bool) -> None:
     if active:
-        if st.button("Stop", icon=":material/stop:"):
-            with st.spinner("Saving…"):
-                launch.stop(folder)
-            st.rerun()
+        offer_stop(folder)
         return
     if not finished and st.button("Resume", type="primary"):
         launch.resume(folder)

@@ -22,6 +22,11 @@ def plain(text: str) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(unlinked.split()))
 
 
+def warn_of_unknown(words: list[str]) -> None:
+    if words:
+        st.warning(plain(f"Words that this model does not know: {', '.join(words)}."))
+
+
 @contextmanager
 def reporting_mistakes(prefix: str = "") -> Iterator[None]:
     try:

@@ -17,10 +17,7 @@ MISTAKE = "run_mistake"
 
 def offer_actions(folder: RunFolder, state: State) -> None:
     if state in ACTIVE:
-        if st.button("Stop", icon=":material/stop:", disabled=state == "stopping"):
-            with st.spinner("Saving…"):
-                launch.stop(folder)
-            st.rerun()
+        offer_stop(folder, disabled=state == "stopping")
         return
     if state == "finished":
         if _has_latent(folder) and st.button(
@@ -41,6 +38,13 @@ def offer_actions(folder: RunFolder, state: State) -> None:
     with st.popover("Delete", key=f"deleting/{folder.name}"):
         st.markdown(f"Delete **{plain(folder.name)}** and its saved sentences? There is no undo.")
         _button("Delete for good", partial(shelf.delete, folder), type="primary")
+
+
+def offer_stop(folder: RunFolder, disabled: bool = False) -> None:
+    if st.button("Stop", icon=":material/stop:", disabled=disabled):
+        with st.spinner("Saving…"):
+            launch.stop(folder)
+        st.rerun()
 
 
 def offer_import() -> None:

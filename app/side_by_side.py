@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from apovae.app.library import bare_model
-from apovae.app.messages import plain, reporting_mistakes
+from apovae.app.messages import plain, reporting_mistakes, warn_of_unknown
 from apovae.app.run_charts import ladder
 from apovae_core.comparison.sentence import Account, account_of
 
@@ -40,8 +40,7 @@ def _show(account: Account) -> None:
             value = account.figures[name]
             st.metric(label, None if value is None else f"{value:,.1f}", help=about)
         st.metric("Depth", None if account.depth is None else f"{account.depth:.2f}")
-    if account.unknown:
-        st.warning(plain(f"Words that this model does not know: {', '.join(account.unknown)}."))
+    warn_of_unknown(account.unknown)
     if account.ray:
         st.caption("On the way out from the root")
         st.markdown(ladder(account.ray))

@@ -8,7 +8,7 @@ import streamlit as st
 import torch
 
 from apovae.app.controls import Scene
-from apovae.app.messages import plain
+from apovae.app.messages import plain, warn_of_unknown
 from apovae.app.sitemap import page
 from apovae_core.explore.finding import Mask
 from apovae_core.explore.paths import Plane, shares
@@ -62,8 +62,7 @@ def show_great_circle(model: Model, first: str, second: str, steps: int) -> None
     chart, panel = st.columns([2, 3], gap="large")
     with panel:
         st.caption(f"{_NO_RAYS} Two sentences lie on one great circle, and are joined by its arc.")
-        if unknown := model._network.vocabulary.unknown(f"{first} {second}"):
-            st.warning(plain(f"Words that this model does not know: {', '.join(unknown)}."))
+        warn_of_unknown(model._network.vocabulary.unknown(f"{first} {second}"))
         turn = st.slider("Degrees from A, toward B", -180, 180, round(math.degrees(apart) / 2))
         angle = plane.angles(a) - math.radians(turn)
         st.markdown(f"### {plain(model.decode(plane.directions(angle))[0])}", anchors=False)

@@ -5,7 +5,7 @@ import random
 import streamlit as st
 from torch import Tensor
 
-from apovae.app.messages import plain, reporting_mistakes
+from apovae.app.messages import plain, reporting_mistakes, warn_of_unknown
 from apovae.app.pickers import load_model, pick_model, suit_model_to
 from apovae.app.plane import show_plane
 from apovae.app.sitemap import page
@@ -74,8 +74,7 @@ with st.container(horizontal=True):
     ]
 model = atlas.model
 a, b, c = (located(model, label, term) for label, term in zip("ABC", terms, strict=True))
-if unknown := model._network.vocabulary.unknown(" ".join(terms)):
-    st.warning(plain(f"Words that this model does not know: {', '.join(unknown)}."))
+warn_of_unknown(model._network.vocabulary.unknown(" ".join(terms)))
 answers = [
     (
         analogy,

@@ -22,7 +22,7 @@ from apovae_core.training import run
 from apovae_core.training.hardware import choose_device, naming_shortages, using_threads
 from apovae_core.training.material import Material
 from apovae_core.training.recipes import resolve_recipe
-from apovae_core.training.watcher import Watcher
+from apovae_core.training.watcher import Watcher, with_check
 
 _HELD_OUT = 1000  # sentences, where none are given
 
@@ -84,9 +84,7 @@ class Comparison:
         folder = self._folder(result)
 
         def note(check: dict[str, float]) -> None:
-            # What came after the save that this run resumed from has been undone.
-            earlier = [old for old in result.curve if (old["step"] or 0) < check["step"]]
-            result.curve = [*earlier, dict(check)]
+            result.curve = with_check(result.curve, check)
             write_result(folder, result)
 
         result.measured_on, result.figures = "", {}

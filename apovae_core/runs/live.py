@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 import psutil
 
 from apovae_core.runs.folder import RunFolder
-from apovae_core.training.watcher import Stopped, Watcher
+from apovae_core.training.watcher import Stopped, Watcher, with_check
 
 if TYPE_CHECKING:
     from apovae_core.model.model import Model
@@ -51,9 +51,8 @@ class LiveWatcher(Watcher):
         from apovae_core.runs.glimpse import forming_disk, sample_rays
 
         status = self._status
-        # What came after the save that this process resumed from has been undone.
-        earlier = [old for old in status.checks if (old["step"] or 0) < check["step"]]
-        status.checks, status.concerns = [*earlier, dict(check)], list(vitals.concerns.values())
+        status.checks = with_check(status.checks, check)
+        status.concerns = list(vitals.concerns.values())
         if model._network.shape.has_depth:
             status.rays = sample_rays(model, vitals.held_out or vitals.seen)
             status.dots = forming_disk(model, vitals.seen, vitals.seen_losses, status.dots)

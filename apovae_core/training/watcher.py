@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from apovae_core.evaluation.figures import Figures
 from apovae_core.progress import Progress
 
 if TYPE_CHECKING:
@@ -12,6 +13,11 @@ if TYPE_CHECKING:
 
 class Stopped(Exception):
     """Raised by a watcher, at any call. In mid-training the run saves before it passes this on."""
+
+
+def with_check(curve: list[Figures], check: "Check") -> list[Figures]:
+    """Without the checks after the save that a run resumed from, since those have been undone."""
+    return [*(old for old in curve if (old["step"] or 0) < check["step"]), dict(check)]
 
 
 class Watcher:
