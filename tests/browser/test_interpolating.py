@@ -43,5 +43,5 @@ def test_the_ends_can_be_picked_on_the_map(visit, type_into):
     expect(page.get_by_test_id("decoded")).to_have_text(CHEF)
     page.get_by_role("button", name="…to here").click()
     expect(page.get_by_label("From A")).to_have_value(DOG)
-    expect(page.get_by_label("To B")).to_have_value(CHEF)
+    expect(page.get_by_label("To B", exact=True)).to_have_value(CHEF)
     wait_for_disk(page)
