@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from apovae_core.api.exploring import branch, interpolate, load, plot, ray, read, sample
     from apovae_core.api.measuring import evaluate, probe
+    from apovae_core.api.tasks import reply, transfer
     from apovae_core.api.training import compare, train
     from apovae_core.errors import UserError
     from apovae_core.model.model import Model
@@ -25,13 +26,16 @@ __all__ = [
     "probe",
     "ray",
     "read",
+    "reply",
     "sample",
     "train",
+    "transfer",
 ]
 
 _HOMES = {"Model": "model.model", "UserError": "errors"}
 _HOMES |= dict.fromkeys(("evaluate", "probe"), "api.measuring")
 _HOMES |= dict.fromkeys(("compare", "train"), "api.training")
+_HOMES |= dict.fromkeys(("reply", "transfer"), "api.tasks")
 
 
 def __getattr__(name: str) -> object:

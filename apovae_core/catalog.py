@@ -9,6 +9,7 @@ import platformdirs
 from apovae_core.errors import UserError
 
 GENERAL_MODEL = "general"  # the shipped one for any English text
+TRANSFER_MODEL, DIALOGUE_MODEL = "reviews", "dailydialog"
 MODEL_FILE = "model.json"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 SENTENCES_FILE = "sentences.parquet"  # the training text, where the app has kept it

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from apovae_core.catalog import home
 from apovae_core.errors import UserError
 from apovae_core.progress import Progress
 from apovae_core.text.corpora import CORPORA, corpus_sentences, sentences_in_folder
+from apovae_core.text.dialogues import dialogues_in
+from apovae_core.text.examples import Examples, Given, Task, label_key
 from apovae_core.text.reading import Reading, ReadOptions, read_bytes, read_file, read_pairs
 from apovae_core.text.reading.decoding import mended
 from apovae_core.text.reading.table import Table
@@ -54,11 +57,39 @@ def pairs_of(pairs: Pairs) -> list[tuple[str, str]]:
 
 def labels_of(reading: Reading) -> dict[str, str]:
     """Each labelled sentence's label, from the chosen column or else from one named `label`."""
+    return dict(_labelled(reading))
+
+
+def _labelled(reading: Reading) -> list[tuple[str, str]]:
+    both = zip(reading.texts, _label_cells(reading), strict=False)
+    return [(text, label_key(label)) for text, label in both if label]
+
+
+def _label_cells(reading: Reading) -> list[str]:
     table = Table(reading.columns)
-    if not (column := reading.label_column or table.find("label")):
-        return {}
-    both = zip(reading.texts, table.texts(column), strict=True)
-    return {text: label.casefold().removesuffix(".0") for text, label in both if label}
+    column = reading.label_column or table.find("label")
+    return table.texts(column) if column else []
+
+
+def examples_of(reading: Reading, task: Task) -> Examples:
+    """For transfer, the sentences that have a label; for dialogue, every turn."""
+    if task == "dialogue":
+        return Examples.of_dialogues(dialogues_in(reading))
+    if task == "text":
+        return Examples(reading.texts)
+    if not (labelled := _labelled(reading)):
+        raise UserError(
+            "Transfer needs a label for each sentence, and the text has none. "
+            "Call their column `label`, or name it with --label-column."
+        )
+    return Examples([text for text, _ in labelled], [Given(label) for _, label in labelled])
+
+
+def rewrites_of(reading: Reading) -> list[list[str]]:
+    """The labelled sentences' cells in each column that has `reference` in its name."""
+    table, labels = Table(reading.columns), _label_cells(reading)
+    columns = (table.texts(name) for name in table.names if "reference" in name.casefold())
+    return [list(compress(cells, labels)) for cells in columns if any(cells)]
 
 
 def listed(sentences: Iterable[str]) -> Reading:
@@ -83,6 +114,18 @@ def listed(sentences: Iterable[str]) -> Reading:
 
 def sentence_table(reading: Reading) -> pd.DataFrame:
     return beside({"text": reading.texts}, reading.columns)
+
+
+def training_table(reading: Reading, task: Task) -> pd.DataFrame:
+    """A row a sentence or turn, in columns that a task finds without being told."""
+    if task == "dialogue":
+        numbered = enumerate(dialogues_in(reading), 1)
+        rows = [(*turn, number) for number, turns in numbered for turn in turns]
+        return pd.DataFrame(rows, columns=["text", "speaker", "dialogue"])
+    if task == "transfer" and (column := reading.label_column):
+        ours = {"text": reading.texts, "label": _label_cells(reading)}
+        return beside(ours, reading.columns.drop(columns=column))
+    return sentence_table(reading)
 
 
 def beside(ours: Mapping[str, object], theirs: pd.DataFrame) -> pd.DataFrame:

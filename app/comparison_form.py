@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from apovae.app.library import models_for
 from apovae.app.messages import reporting_mistakes
+from apovae.app.task_choice import choose_task, suited_to
 from apovae.app.text_choice import choose_text, command_line, given_text
-from apovae_core.catalog import named_models
+from apovae.app.viewer import Document
 from apovae_core.cli.options import items
 from apovae_core.comparison.plan import Plan
 from apovae_core.runs import launch
@@ -13,25 +15,34 @@ from apovae_core.training.recipes import Recipe
 
 CHOSEN = "comparison"  # the session's key for the name of the one on show
 _SMALL: dict[str, object] = dict(width=128, hidden=128, encoder_hidden=128, shortlist=512)
+_USUAL = {
+    "text": ["vae", "ivae", "apo-vae"],
+    "transfer": ["arae", "ivae-transfer", "apo-vae-transfer"],
+    "dialogue": ["cvae", "dialog-wae", "apo-vae-dialogue"],
+}
 _SAMPLES = 10
-_NOT_SWEPT = ("name", "description", "chain")
+_NOT_SWEPT = ("name", "description", "task", "chain")
 
 
 def offer_comparison() -> None:
     st.subheader("Compare recipes", anchor=False)
-    text = choose_text("Compare")
+    task = choose_task()
+    text = choose_text("Compare", task)
+    if isinstance(text, Document):
+        text = suited_to(task, text)
+    offered = {name: recipe.about for name, recipe in RECIPES.items() if recipe.task == task}
     recipes = st.multiselect(
         "Recipes",
-        RECIPES,
-        ["vae", "ivae", "apo-vae"],
-        help="\n".join(f"- **{name}**: {recipe.about}" for name, recipe in RECIPES.items()),
+        offered,
+        _USUAL[task],
+        help="\n".join(f"- **{name}**: {about}" for name, about in offered.items()),
     )
     left, right = st.columns(2)
     steps = left.number_input("Steps of each", 1, 1_000_000, 1000, 500)
     seeds = right.number_input("Seeds", 1, 100, 2, help="Two or more give intervals.")
     with st.expander("Advanced settings"):
         small = st.toggle("Small and fast", True, help="128 units, and a sampled softmax.")
-        models = st.multiselect("Also measure", named_models(), placeholder="Trained models")
+        models = st.multiselect("Also measure", models_for(task), placeholder="Trained models")
         sweep = _choose_sweep()
     settings = {key: value for key, value in _SMALL.items() if small and key not in sweep}
     plan = Plan(recipes, models, seeds, steps, settings, sweep, _SAMPLES, skip=["rays"])

@@ -1,14 +1,22 @@
 """The Explore page's disk: what is sent to it, and what it sends back."""
 
-import base64
-
 import numpy as np
 import streamlit as st
 from matplotlib.path import Path as Outline
 from pydantic import BaseModel, Field, ValidationError
 from torch import Tensor
 
-from apovae.app.component import Data, describe_disk, describe_sentence, mount
+from apovae.app.component import (
+    FADED,
+    FOUND,
+    HIDDEN,
+    PLAIN,
+    Data,
+    describe_colours,
+    describe_disk,
+    describe_sentence,
+    mount,
+)
 from apovae.app.controls import Scene
 from apovae.app.library import publish
 from apovae.app.messages import plain
@@ -23,7 +31,6 @@ from apovae_core.figures.picture import MOST_PINS
 
 _KEY = "explorer"
 _UNTAUGHT = " This model was not taught rays, so its depth need not mean detail."
-_HIDDEN, _FADED, _PLAIN, _FOUND = range(4)  # as in cloud.js
 
 
 class _Lasso(BaseModel):
@@ -44,6 +51,7 @@ def show_explorer(
     places = zip(
         scene.pins, atlas.model.depth(pinned).tolist(), atlas.compass.angles(pinned), strict=True
     )
+    emphasis = PLAIN if found is None else np.where(found, FOUND, FADED)
     hidden = len(atlas) - int(scene.shown.sum())
     untaught = _UNTAUGHT * (atlas.model._network.shape.posterior != "tree")
     data = {
@@ -51,7 +59,7 @@ def show_explorer(
         "map": publish(atlas),
         "disk": describe_disk(atlas.disk),
         "topics": _topics(sheet),
-        **_colours(scene, found),
+        **describe_colours(scene.colouring, np.where(scene.shown, emphasis, HIDDEN)),
         "caption": sheet.caption + untaught + f" The filter hides {hidden:,}." * (hidden > 0),
         "found": found is not None
         and (f"{found.sum():,} selected ↓" if found.any() else "Nothing matches"),
@@ -102,28 +110,6 @@ def _topics(sheet: Sheet) -> list[list[Data]]:
         ]
         for topics, depths in zip(atlas.topics, sheet.topic_depths, strict=True)
     ]
-
-
-def _colours(scene: Scene, found: Mask | None) -> Data:
-    colouring = scene.colouring
-    emphasis = _PLAIN if found is None else np.where(found, _FOUND, _FADED)
-    states = np.where(scene.shown, emphasis, _HIDDEN).astype(np.uint8)
-    return {
-        "paint": {
-            "colours": colouring.colours,
-            "codes": base64.b64encode(colouring.codes.tobytes()).decode(),
-            "states": base64.b64encode(states.tobytes()).decode(),
-        },
-        "legend": {
-            "title": "Length, in tokens" if colouring.title == "length" else colouring.title,
-            "colours": colouring.colours,
-            "labels": colouring.labels,
-            "counts": np.bincount(
-                colouring.codes[scene.shown], minlength=len(colouring.labels)
-            ).tolist(),
-            "span": colouring.span,
-        },
-    }
 
 
 def _select(sheet: Sheet) -> None:

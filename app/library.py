@@ -14,10 +14,12 @@ from apovae_core.catalog import named_models
 from apovae_core.errors import UserError
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.opening import read_opening_map
+from apovae_core.model.manifest import read_manifest
 from apovae_core.model.model import Model
+from apovae_core.text.examples import Task
 
 DEFAULT_MODEL = "captions"
-_MOST_MODELS = 4
+_MOST_MODELS = 6
 
 _loading, _publishing = threading.Lock(), threading.Lock()
 # A viewer's own map lives as long as their session holds it, and only its token reaches it.
@@ -48,6 +50,19 @@ def bare_model(folder: Path) -> Model:
 @lru_cache(maxsize=_MOST_MODELS)
 def _load_bare(folder: Path, changed: int) -> Model:
     return apovae_core.load(folder)
+
+
+def models_for(task: Task) -> dict[str, Path]:
+    named = named_models().items()
+    return {name: path for name, path in named if _task_of(path, path.stat().st_mtime_ns) == task}
+
+
+@lru_cache(maxsize=256)
+def _task_of(folder: Path, changed: int) -> Task | None:
+    try:
+        return read_manifest(folder).architecture.task
+    except UserError:  # the Train page says what is wrong with it
+        return None
 
 
 def warm_up() -> None:

@@ -1,20 +1,28 @@
 """Choosing a model, and whose sentences are on its map."""
 
 from functools import partial
+from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
-from apovae.app.library import DEFAULT_MODEL, opening_map
+from apovae.app.library import DEFAULT_MODEL, models_for, opening_map
 from apovae.app.messages import showing_progress
 from apovae.app.sitemap import page
 from apovae.app.viewer import Sheet, viewer
 from apovae_core.catalog import GENERAL_MODEL, SENTENCES_FILE, named_models
 from apovae_core.explore.atlas import Atlas, map_sentences
 from apovae_core.explore.coverage import surprisal
-from apovae_core.sources import listed
+from apovae_core.explore.opening import samples_of
+from apovae_core.text.examples import Task
 from apovae_core.text.reading import ReadOptions, read_file
 
 TRAINED, SAMPLES, OWN = "Training text", "Samples", "Your text"
+_TASK_PAGES: dict[Task, str] = {"transfer": "transfer", "dialogue": "chat"}
+_TASK_TEXTS: dict[Task, str] = {
+    "transfer": "It learns from sentences with a column of two or more labels.",
+    "dialogue": "It learns from conversations, with a blank line between them.",
+}
 
 
 def prefer_general() -> None:
@@ -57,6 +65,32 @@ def pick_model() -> str:
     )
 
 
+def require_models(task: Task) -> dict[str, Path]:
+    """Ends the page, with the way to a model, where there is none for its task."""
+    if not (models := models_for(task)):
+        st.info(f"This page needs a {task} model, and you have none yet. {_TASK_TEXTS[task]}")
+        st.page_link(page("train"), label="Train one", icon=":material/arrow_forward:")
+        st.stop()
+    return models
+
+
+def pick_task_model(
+    task: Task, label_visibility: Literal["visible", "collapsed"] = "visible"
+) -> str:
+    names, key = list(require_models(task)), f"model/{task}"
+    if st.session_state.get(key) not in names:
+        st.session_state[key] = names[0]
+    return st.selectbox(
+        "Model",
+        names,
+        key=key,
+        persist_state="session",
+        label_visibility=label_visibility,
+        icon=":material/network_node:",
+        width=170,
+    )
+
+
 def pick_source(model: str) -> str:
     """A model opens on the sentences that it was trained on, if it has kept them."""
     trained = model in (models := named_models()) and (models[model] / SENTENCES_FILE).exists()
@@ -80,6 +114,10 @@ def pick_source(model: str) -> str:
 
 def open_model(name: str) -> None:
     st.session_state.update(model=name, chose_model=True, source=None)
+    for task, home in _TASK_PAGES.items():
+        if name in models_for(task):
+            st.session_state[f"model/{task}"] = name
+            st.switch_page(page(home))
     st.switch_page(page("explore"))
 
 
@@ -102,7 +140,7 @@ def load_sheet(model: str, source: str) -> Sheet:
     sheets.pop(source, None)  # first, since a large map and its successor may not both fit
     if source == SAMPLES:
         caption = f"{len(opening):,} samples: the model wrote these sentences itself."
-        sheets[source] = Sheet(name, text_id, caption, opening, listed(opening.texts))
+        sheets[source] = Sheet(name, text_id, caption, opening, samples_of(opening))
         return sheets[source]
     with showing_progress() as progress:
         progress("Reading", 0)

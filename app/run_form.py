@@ -7,7 +7,9 @@ import torch
 
 from apovae.app.messages import reporting_mistakes
 from apovae.app.run_actions import CHOSEN
+from apovae.app.task_choice import choose_task, suited_to
 from apovae.app.text_choice import choose_text, command_line, given_text
+from apovae.app.viewer import Document
 from apovae_core.catalog import named_models
 from apovae_core.runs import launch, shelf
 from apovae_core.training.hardware import choose_device, describe_device
@@ -22,14 +24,17 @@ _STEPS_BETWEEN_SAVES = 200
 
 def offer_training() -> None:
     st.subheader("Train a model", anchor=False)
-    text = choose_text("Train")
+    task = choose_task()
+    text = choose_text("Train", task)
+    if isinstance(text, Document):
+        text = suited_to(task, text)
     source = given_text(text)[1] if text else None
     suggested = shelf.suggest_name(source) if source else ""
     typed = st.text_input(
         "Name", placeholder=suggested, max_chars=shelf.LONGEST_NAME, key=f"name/{suggested}"
     )
-    recipe = st.selectbox("Recipe", RECIPES)
-    slow = " It needs far longer than tree, and is not taught rays." * (recipe != "tree")
+    recipe = st.selectbox("Recipe", [name for name in RECIPES if RECIPES[name].task == task])
+    slow = " It needs far longer than tree, and is not taught rays." * (not _is_tree(recipe))
     st.caption(RECIPES[recipe].about + slow)
     minutes = st.select_slider("Time", _MINUTES, format_func=_duration)
     pressed = st.button("Train", type="primary", width="stretch", disabled=text is None)
@@ -80,7 +85,7 @@ def _choose_settings(recipe: str) -> dict[str, object]:
     columns = st.columns(2)
 
     def options(key: str) -> dict[str, Any]:
-        shown = "Automatic" if key == "latent" and recipe == "tree" else str(getattr(usual, key))
+        shown = "Automatic" if key == "latent" and _is_tree(recipe) else str(getattr(usual, key))
         return dict(key=f"set/{recipe}/{key}", placeholder=shown, persist_state="session")
 
     def number(key: str, label: str, low: float, high: float, step: float, about: str) -> None:
@@ -112,6 +117,10 @@ def _choose_settings(recipe: str) -> dict[str, object]:
     if schedule == "cyclical":
         number("kl_cycles", "Cycles", 1, 1000, 1, "M: how often β rises.")
     return {key: value for key, value in chosen.items() if value is not None}
+
+
+def _is_tree(recipe: str) -> bool:
+    return bool(RECIPES[recipe].settings["posterior"] == "tree")
 
 
 def _duration(minutes: int) -> str:

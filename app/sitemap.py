@@ -10,8 +10,11 @@ PAGES = {
     "interpolate": "Interpolate",
     "text": "Your text",
     "views": "Views",
+    "transfer": "Transfer",
+    "chat": "Chat",
     "train": "Train",
     "compare": "Compare",
+    "judge": "Judge",
     "how": "How it works",
 }
 _FOLDER = Path(__file__).parents[1] / "pages"

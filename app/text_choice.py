@@ -10,6 +10,7 @@ from apovae.app.intake import read_upload, take_upload
 from apovae.app.messages import plain, reporting_mistakes, without_flags
 from apovae.app.viewer import Document, viewer
 from apovae_core.text.corpora import CORPORA
+from apovae_core.text.examples import Task, rows_of
 from apovae_core.text.reading import Reading
 
 _OWN, _PUBLIC = "Your text", "A public corpus"
@@ -26,7 +27,10 @@ def command_line(command: str, text: Document | str, options: list[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def choose_text(button: str) -> Document | str | None:
+def choose_text(button: str, task: Task = "text") -> Document | str | None:
+    corpora = [name for name, corpus in CORPORA.items() if task in corpus.tasks]
+    if not corpora:
+        return choose_own_text(task)
     kind = st.segmented_control(
         "Train on",
         [_OWN, _PUBLIC],
@@ -38,12 +42,19 @@ def choose_text(button: str) -> Document | str | None:
         width="stretch",
     )
     if kind == _PUBLIC:
-        name = st.selectbox("Corpus", CORPORA, format_func=lambda name: CORPORA[name].title)
+        name = st.selectbox("Corpus", corpora, format_func=lambda name: CORPORA[name].title)
         host = CORPORA[name].files["train"].url.split("/")[2]
         st.caption(
             plain(f"{CORPORA[name].about} Pressing {button} downloads it from {host}, once.")
         )
         return name
+    document = choose_own_text(task)
+    if document and task == "text" and len(document.reading.texts) < _FEW_SENTENCES:
+        st.info("That is little to learn from. A few thousand sentences give a far better model.")
+    return document
+
+
+def choose_own_text(task: Task = "text") -> Document | None:
     # Asked before the boxes are drawn, so that they can fold away once they have been used.
     upload, loaded = viewer().upload, viewer().document
     is_loaded = upload is not None and (loaded is None or loaded.upload is upload)
@@ -54,16 +65,16 @@ def choose_text(button: str) -> Document | str | None:
         with reporting_mistakes(), slot:
             read_upload(upload)
     if document := viewer().document:
-        _describe(document)
+        _describe(document, task)
     return document
 
 
-def _describe(document: Document) -> None:
+def _describe(document: Document, task: Task) -> None:
     reading = document.reading
     column = f", column **{plain(reading.column)}**" if reading.column else ""
-    st.markdown(f"{len(reading.texts):,} sentences from **{plain(document.upload.name)}**{column}")
+    st.markdown(
+        f"{len(reading.texts):,} {rows_of(task)} from **{plain(document.upload.name)}**{column}"
+    )
     st.caption(f"The first: {plain(reading.texts[0][:140])}")
-    for note in reading.notes:
+    for note in reading.notes_for(task):
         st.info(plain(without_flags(note)))
-    if len(reading.texts) < _FEW_SENTENCES:
-        st.info("That is little to learn from. A few thousand sentences give a far better model.")

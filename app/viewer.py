@@ -1,7 +1,9 @@
 """What one viewer has loaded and chosen. It lives in their session, across pages and reruns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,7 @@ from apovae_core.figures.colouring import Colouring, colour_by
 from apovae_core.text.reading import Reading
 
 _FROM_ADDRESS = ("model", "sentence", "a", "b")
+_Held = TypeVar("_Held")
 
 
 @dataclass(eq=False)
@@ -95,6 +98,19 @@ class Viewer:
     document: Document | None = None  # the latest that was
     sheets: dict[str, Sheet] = field(default_factory=dict)  # by source
     first_end: str | None = None  # picked on the map, and waiting for a second
+    _held: dict[str, tuple[object, object]] = field(default_factory=dict)
+
+    def holds(self, slot: str, made_of: object) -> bool:
+        return slot in self._held and self._held[slot][0] == made_of
+
+    def holding(self, slot: str, made_of: object, make: Callable[[], _Held]) -> _Held:
+        """What `make` gave last time, unless what it is made of has changed."""
+        if not self.holds(slot, made_of):
+            self._held[slot] = made_of, make()
+        return cast(_Held, self._held[slot][1])
+
+    def drop(self, slot: str) -> None:
+        self._held.pop(slot, None)
 
 
 def viewer() -> Viewer:

@@ -69,7 +69,7 @@ def plain_steps(network: Network, corpus: Corpus) -> Iterator[Tensor]:
         ids = torch.from_numpy(corpus.rows.padded(chance.choice(corpus.tops, RECIPE.batch, False)))
         encoding = network.posterior(ids)
         z = encoding.distribution.sample()
-        logits = decoder.out(decoder.states(ids, z)).flatten(0, 1)
+        logits = decoder.out(decoder.states(ids, decoder.features(z))).flatten(0, 1)
         loss = F.cross_entropy(logits, with_end(ids).flatten(), ignore_index=PAD, reduction="sum")
         for_model.param_groups[0]["lr"] = learning_rate(RECIPE, step, 0)
         descend(for_model, loss / len(ids) + RECIPE.beta * critic(z, encoding.summary).mean())

@@ -33,6 +33,8 @@ def show_coverage(name: str, document: Document) -> None:
 def forget() -> None:
     viewer().upload = viewer().document = None
     viewer().sheets.pop(OWN, None)
+    for made_of_it in ("rewritten", "ballot", "summary"):
+        viewer().drop(made_of_it)
     st.session_state.forgotten = st.session_state.get("forgotten", 0) + 1
 
 

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import apovae_core
 from apovae_core.explore.atlas import map_sentences
+from apovae_core.training.named_recipes import RECIPES
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -91,3 +92,24 @@ def tiny_model(sentences, small_settings, tmp_path_factory):
 @pytest.fixture(scope="session")
 def atlas(tiny_model, sentences):
     return map_sentences(tiny_model, sentences)
+
+
+@pytest.fixture(scope="session")
+def train_for_task(sentences, small_recipe, tmp_path_factory):
+    """Trains a transfer or dialogue recipe for a few steps, on made-up text of its kind."""
+    folder = tmp_path_factory.mktemp("tasks")
+    files = {"transfer": folder / "moods.csv", "dialogue": folder / "talks.txt"}
+    moods = [("happy", "glad"), ("tired", "weary")] * (len(sentences) // 2)
+    rows = (f"A {word}{s[1:]},{label}" for s, (word, label) in zip(sentences, moods, strict=True))
+    files["transfer"].write_text("\n".join(["text,label", *rows]))
+    talks = (" __eou__ ".join(sentences[i : i + 4]) for i in range(0, len(sentences), 4))
+    files["dialogue"].write_text("\n".join(talks))
+
+    def train(recipe, out, steps=6):
+        settings = small_recipe("tree" if recipe.startswith("tree") else recipe) | dict(map_size=20)
+        file = files[RECIPES[recipe].task]
+        return apovae_core.train(
+            file, out, recipe=recipe, settings=settings, steps=steps, device="cpu"
+        )
+
+    return train

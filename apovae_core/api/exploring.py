@@ -13,7 +13,7 @@ from apovae_core.errors import require_between, require_one_of
 from apovae_core.explore.atlas import map_sentences
 from apovae_core.explore.branches import branch_sentences
 from apovae_core.explore.drafts import Drafter
-from apovae_core.explore.opening import read_opening_map
+from apovae_core.explore.opening import read_opening_map, samples_of
 from apovae_core.explore.paths import PATHS, PathName, shares
 from apovae_core.explore.projections import VIEW_TITLES, ViewName
 from apovae_core.explore.rays import locate, locate_all, ray_points, require_readable
@@ -27,7 +27,7 @@ from apovae_core.files import check_destination, format_of, write_output
 from apovae_core.model.model import Model, rooted_space
 from apovae_core.model.storage import read_network
 from apovae_core.progress import progress_bar
-from apovae_core.sources import Source, listed, read_source, sentence_table
+from apovae_core.sources import Source, read_source, sentence_table
 from apovae_core.text.reading import ReadOptions
 from apovae_core.text.reading.options import Split
 from apovae_core.training.request import LARGEST_SEED
@@ -112,7 +112,7 @@ def plot(
     with progress_bar() as progress:
         if file is None:
             atlas = read_opening_map(model)
-            reading = listed(atlas.texts)
+            reading = samples_of(atlas)
         else:
             options = ReadOptions(column, label_column, encoding, split)
             reading = read_source(file, options, progress)

@@ -1,15 +1,27 @@
 """The public functions that measure a model."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
 from apovae_core.api.exploring import PathLike, load
+from apovae_core.evaluation.dialogue import CONTEXTS, DialogueExam
 from apovae_core.evaluation.probe import SHARES, probe_accuracies
 from apovae_core.evaluation.report import Exam
+from apovae_core.evaluation.transfer import TransferExam
 from apovae_core.model.model import Model
 from apovae_core.progress import progress_bar
-from apovae_core.sources import Pairs, Source, labels_of, pairs_of, read_source
+from apovae_core.sources import (
+    Pairs,
+    Source,
+    examples_of,
+    labels_of,
+    pairs_of,
+    read_source,
+    rewrites_of,
+)
+from apovae_core.text.examples import Examples
 from apovae_core.text.reading import ReadOptions
 from apovae_core.text.reading.options import Split
 
@@ -22,6 +34,10 @@ def evaluate(
     skip: Iterable[str] = (),
     reference: Source | None = None,
     pairs: Pairs = (),
+    baselines: bool = False,
+    strength: float | None = None,
+    vectors: PathLike | None = None,
+    contexts: int = CONTEXTS,
     column: str | None = None,
     label_column: str | None = None,
     encoding: str | None = None,
@@ -30,17 +46,31 @@ def evaluate(
     """One row of figures on a file or a list of sentences; None where one does not apply.
 
     Samples are judged against `reference`, or else the file. `pairs` tests depth on entailments.
+    For a transfer or dialogue model `reference` is the training text, and `baselines` adds a row
+    for each trivial `system`. docs/tasks.md explains those figures and the remaining arguments.
     """
     model, options = load(model), ReadOptions(column, label_column, encoding, split)
     with progress_bar() as progress:
-        exam = Exam(
-            read_source(file, options, progress).texts,
-            samples,
-            [skip] if isinstance(skip, str) else list(skip),
-            () if reference is None else read_source(reference, options, progress).texts,
-            pairs_of(pairs),
+        reading, task, real = (
+            read_source(file, options, progress),
+            model._network.shape.task,
+            Examples([]),
         )
-        return pd.DataFrame([exam.figures(model, progress)])
+        test = examples_of(reading, task)
+        if reference is not None:
+            real = examples_of(read_source(reference, options, progress), task)
+        of_task: TransferExam | DialogueExam | None = None
+        if task == "transfer":
+            of_task = TransferExam(test, real, rewrites_of(reading), strength)
+        elif task == "dialogue":
+            of_task = DialogueExam(test, real, Path(vectors) if vectors else None, contexts)
+        skipped = [skip] if isinstance(skip, str) else list(skip)
+        exam = Exam(test.texts, samples, skipped, real.texts, pairs_of(pairs), of_task)
+        figures = exam.figures(model, progress)
+        if not baselines:
+            return pd.DataFrame([figures])
+        rows = {"model": figures} | {name: exam.baseline(name) for name in exam.baselines}
+        return pd.DataFrame([{"system": name, **row} for name, row in rows.items()])
 
 
 def probe(

@@ -11,6 +11,7 @@ import pandas as pd
 from apovae_core.api.exploring import PathLike
 from apovae_core.comparison.plan import Plan
 from apovae_core.comparison.run import Comparison
+from apovae_core.evaluation.dialogue import CONTEXTS
 from apovae_core.model.model import Model
 from apovae_core.progress import progress_bar
 from apovae_core.sources import Pairs, Source, read_source
@@ -18,6 +19,7 @@ from apovae_core.text.reading import ReadOptions
 from apovae_core.text.reading.options import Split
 from apovae_core.training import run
 from apovae_core.training.material import Material
+from apovae_core.training.recipes import resolve_recipe
 from apovae_core.training.request import Request
 from apovae_core.training.watcher import Watcher
 
@@ -60,7 +62,8 @@ def train(
     )
     options = ReadOptions(column, label_column, encoding, split)
     with progress_bar() as progress:
-        text = Material.read(file, valid, pairs, options, progress)
+        task = resolve_recipe(request.recipe, request.settings).task
+        text = Material.read(file, valid, pairs, options, progress, task)
         watcher = Watcher(progress, _remark, on_save or _ignore)
         return run.train(text, Path(out).expanduser(), request, resume, watcher)
 
@@ -80,6 +83,8 @@ def compare(
     sweep: Mapping[str, Iterable[object]] | None = None,
     samples: int = 50,
     skip: Iterable[str] = (),
+    vectors: PathLike | None = None,
+    contexts: int = CONTEXTS,
     threads: int | None = None,
     device: str = "auto",
     column: str | None = None,
@@ -97,13 +102,15 @@ def compare(
         sweep={key: list(map(str, _each(values))) for key, values in (sweep or {}).items()},
         samples=samples,
         skip=_each(skip),
+        vectors=None if vectors is None else os.fspath(vectors),
+        contexts=contexts,
         threads=threads,
         device=device,
     )
     options = ReadOptions(column, label_column, encoding, split)
     with progress_bar() as progress:
-        text = Material.read(file, valid, pairs, options, progress)
-        held_out = [] if test is None else read_source(test, options, progress).texts
+        text = Material.read(file, valid, pairs, options, progress, plan.task())
+        held_out = None if test is None else read_source(test, options, progress)
         comparison = Comparison(plan, text, held_out, Path(out).expanduser())
         return pd.DataFrame([result.row() for result in comparison.run(progress, _remark)])
 

@@ -6,6 +6,7 @@ from apovae_core.cli.comparing import compare
 from apovae_core.cli.on_files import encode, plot, read
 from apovae_core.cli.on_models import evaluate, models, probe
 from apovae_core.cli.on_sentences import interpolate, ray, sample
+from apovae_core.cli.on_tasks import reply, transfer
 from apovae_core.cli.training import train
 
 commands = typer.Typer(
@@ -30,6 +31,8 @@ for command in (
     ray,
     interpolate,
     sample,
+    transfer,
+    reply,
     train,
     evaluate,
     probe,

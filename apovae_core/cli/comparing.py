@@ -29,6 +29,8 @@ def compare(
     ] = None,
     samples: options.Samples = 50,
     skip: options.Skip = "",
+    vectors: options.Vectors = None,
+    contexts: options.Contexts = 1000,
     threads: options.Threads = None,
     device: options.Device = "auto",
     column: Column = None,
@@ -58,8 +60,10 @@ def compare(
         skip=options.items(skip),
         threads=threads,
         device=device,
+        vectors=str(vectors) if vectors else None,
+        contexts=contexts,
     )
-    plan.entries()
+    task = plan.task()
     out = out.expanduser()
     with progress_bar() as progress, suppress(Stopped):
         if ticket:
@@ -74,10 +78,10 @@ def compare(
         keep_freed_memory()
         how = ReadOptions(column, label_column, encoding, split)
         reading = read_source(file, how, progress)
-        text = Material.read(reading, valid, pairs or (), how, progress)
-        held_out = read_source(test, how, progress).texts if test else []
+        text = Material.read(reading, valid, pairs or (), how, progress, task)
+        held_out = read_source(test, how, progress) if test else None
         comparison, results = Comparison(plan, text, held_out, out), []
-        remark_reading(reading)
+        remark_reading(reading, task)
         for result in comparison.run(progress, remark):
             results.append(result)
             if json:

@@ -17,6 +17,7 @@ from apovae_core.cli.options import (
     Split,
 )
 from apovae_core.cli.output import Row, print_rows, records, remark
+from apovae_core.text.examples import rows_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,7 +67,7 @@ def encode(
     require_latent(loaded := apovae_core.load(model))
     reading = read_with(file, column, label_column, encoding, split)
     remark_reading(reading)
-    _remark_coverage(loaded, reading.texts)
+    remark_coverage(loaded, reading.texts)
     if on_map or out:
         with progress_bar() as progress:
             table = map_table(map_sentences(loaded, reading.texts, progress), reading)
@@ -102,7 +103,7 @@ def plot(
     apovae_core.plot(loaded, reading, out=out, view=view, colour=colour, pins=pin or ())
     if reading:
         remark_reading(reading)
-        _remark_coverage(loaded, reading.texts)
+        remark_coverage(loaded, reading.texts)
     remark(f"The figure is in {out}.")
 
 
@@ -117,19 +118,22 @@ def read_with(
         return read_source(file, ReadOptions(column, label_column, encoding, split), progress)
 
 
-def remark_reading(reading: "Reading") -> None:
+def remark_reading(reading: "Reading", task: str = "text") -> None:
     """Only once nothing can be refused any more, since a mistake must be the one line."""
-    for line in describe_reading(reading):
+    for line in describe_reading(reading, task):
         remark(line)
 
 
-def describe_reading(reading: "Reading") -> list[str]:
+def describe_reading(reading: "Reading", task: str = "text") -> list[str]:
     source = f" from the column {reading.column!r}" if reading.column else ""
     counts = f"{reading.skipped:,} blank skipped, {reading.repeated:,} repeated"
-    return [f"Read {len(reading.texts):,} sentences{source}: {counts}.", *reading.notes]
+    return [
+        f"Read {len(reading.texts):,} {rows_of(task)}{source}: {counts}.",
+        *reading.notes_for(task),
+    ]
 
 
-def _remark_coverage(model: "apovae_core.Model", texts: list[str]) -> None:
+def remark_coverage(model: "apovae_core.Model", texts: list[str]) -> None:
     from apovae_core.explore.coverage import POOR, coverage
 
     fit = coverage(model, texts)

@@ -36,7 +36,7 @@ def models(json: Json = False) -> None:
             continue
         shape = manifest.architecture
         rows.append(
-            {"name": name, "task": manifest.task, "recipe": shape.name, "knows": shape.description}
+            {"name": name, "task": shape.task, "recipe": shape.name, "knows": shape.description}
         )
     print_rows(rows, json)
 
@@ -47,9 +47,13 @@ def evaluate(
     samples: options.Samples = 50,
     skip: options.Skip = "",
     reference: Annotated[
-        Path | None, Option(help="Real text to judge samples against; FILE by default.")
+        Path | None, Option(help="Real text to judge by: a task's training text, or else FILE.")
     ] = None,
     pairs: Annotated[Path | None, Option(help="Entailment pairs to test depth on.")] = None,
+    baselines: Annotated[bool, Option("--baselines", help="Add a task's trivial systems.")] = False,
+    strength: options.Strength = None,
+    vectors: options.Vectors = None,
+    contexts: options.Contexts = 1000,
     column: Column = None,
     label_column: LabelColumn = None,
     encoding: Encoding = None,
@@ -63,7 +67,7 @@ def evaluate(
     loaded = apovae_core.load(model)
     reading = read_with(file, column, label_column, encoding, split)
     real = read_with(reference, column, label_column, encoding, split) if reference else None
-    (figures,) = records(
+    figures, *others = records(
         apovae_core.evaluate(
             loaded,
             reading,
@@ -71,11 +75,22 @@ def evaluate(
             skip=options.items(skip),
             reference=real,
             pairs=pairs or (),
+            baselines=baselines,
+            strength=strength,
+            vectors=vectors,
+            contexts=contexts,
         )
     )
-    remark_reading(reading)
-    listed = [{"figure": name, "value": value} for name, value in figures.items()]
-    print_rows([figures] if json else listed, json)
+    remark_reading(reading, loaded.task)
+    systems = {str(row.get("system", "value")): row for row in (figures, *others)}
+    listed = [
+        {"figure": name} | {system: row[name] for system, row in systems.items()}
+        for name in figures
+        if name != "system"
+    ]
+    print_rows(systems.values() if json else listed, json)
+    if loaded.task == "transfer" and not reference:
+        remark("For acc, give the judge labelled sentences to learn from, with --reference.")
     if figures["kl_dual"] is not None:
         remark(DUAL_NOTE)
     if figures["order"] is not None and loaded._network.shape.posterior == "tree":

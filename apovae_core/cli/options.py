@@ -34,6 +34,12 @@ Threads = Annotated[int | None, Option(help="CPU threads; all cores by default."
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
 Ticket = Annotated[str | None, Option(hidden=True)]  # marks a run of the app's
 Samples = Annotated[int, Option(help="Importance samples a sentence.")]
+Strength = Annotated[
+    float | None,
+    Option(help="How hard a rewrite is pulled to its label; the model's own by default."),
+]
+Vectors = Annotated[Path | None, Option(help="Dialogue: word vectors, in GloVe's text format.")]
+Contexts = Annotated[int, Option(help="Dialogue: how many contexts to reply to.")]
 Skip = Annotated[str, Option(metavar="A,B", help=f"Leave out some of: {', '.join(SKIPPABLE)}.")]
 
 

@@ -84,10 +84,12 @@ def _cell(value: object) -> str:
         return "-"
     if isinstance(value, float):
         return f"{value:.3f}"
-    text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return re.sub(
-        r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text
-    )  # text must not steer the terminal
+    return printable(" ".join(map(str, value)) if isinstance(value, list) else str(value))
+
+
+def printable(text: str) -> str:
+    """Text must not steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 
 
 def _without_nan(value: object) -> object:

@@ -64,11 +64,13 @@ def train(
         from apovae_core.sources import read_source
         from apovae_core.text.reading import ReadOptions
         from apovae_core.training.material import Material
+        from apovae_core.training.recipes import resolve_recipe
 
+        task = resolve_recipe(request.recipe, request.settings).task
         how = ReadOptions(column, label_column, encoding, split)
         reading = read_source(file, how, watcher.progress)
-        text = Material.read(reading, valid, pairs or (), how, watcher.progress)
-        watcher.preface = describe_reading(reading)
+        text = Material.read(reading, valid, pairs or (), how, watcher.progress, task)
+        watcher.preface = describe_reading(reading, task)
         from apovae_core.training import hardware, run
 
         hardware.keep_freed_memory()

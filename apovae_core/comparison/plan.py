@@ -5,7 +5,10 @@ from itertools import product
 from math import prod
 from pathlib import Path
 
+from apovae_core.catalog import find_model
 from apovae_core.errors import UserError, require_between
+from apovae_core.model.manifest import read_manifest
+from apovae_core.text.examples import Task
 from apovae_core.training.recipes import resolve_recipe
 from apovae_core.training.request import SCRATCH, Request
 
@@ -34,6 +37,19 @@ class Plan:
     skip: list[str] = field(default_factory=list)
     threads: int | None = None
     device: str = "auto"
+    vectors: str | None = None  # this and the next are for measuring dialogue
+    contexts: int = 1000
+
+    def task(self) -> Task:
+        """The one that all its recipes and models are for."""
+        requests = [entry.request for entry in self.entries()]
+        tasks = {each.recipe: resolve_recipe(each.recipe, each.settings).task for each in requests}
+        tasks |= {name: read_manifest(find_model(name)).architecture.task for name in self.models}
+        named = {task: name for name, task in tasks.items()}
+        if len(named) > 1:
+            mixed = ", and ".join(f"{name} is for {task}" for task, name in named.items())
+            raise UserError(f"A comparison has one task, but {mixed}.")
+        return next(iter(named))
 
     def entries(self) -> list[Entry]:
         """Seed by seed, so that a comparison that is cut short still has every row."""
@@ -84,6 +100,8 @@ class Plan:
             *(f"--{name}={value}" for name, value in numbers.items()),
             *(f"--set={key}={value}" for key, value in self.settings.items()),
             *(f"--sweep={key}={','.join(values)}" for key, values in self.sweep.items()),
+            *[f"--vectors={self.vectors}"] * bool(self.vectors),
+            *[f"--contexts={self.contexts}"] * (self.contexts != Plan.contexts),
             *[f"--threads={self.threads}"] * bool(self.threads),
             *[f"--device={self.device}"] * (self.device != "auto"),
         ]

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from apovae_core.catalog import CHECKPOINT_FILE, MAP_FILE, find_model
@@ -12,25 +12,30 @@ from apovae_core.comparison.plan import Entry, Plan
 from apovae_core.comparison.report import write_report
 from apovae_core.comparison.results import Result, label_of, read_result, run_folder, write_result
 from apovae_core.errors import UserError
+from apovae_core.evaluation.dialogue import DialogueExam
 from apovae_core.evaluation.figures import doubts
 from apovae_core.evaluation.report import Exam
+from apovae_core.evaluation.transfer import TransferExam
 from apovae_core.model import storage
 from apovae_core.model.manifest import read_manifest
 from apovae_core.model.model import Model
 from apovae_core.progress import Progress
+from apovae_core.sources import examples_of, rewrites_of
+from apovae_core.text.reading import Reading
 from apovae_core.training import run
 from apovae_core.training.hardware import choose_device, naming_shortages, using_threads
-from apovae_core.training.material import Material
+from apovae_core.training.material import Material, require_styles
 from apovae_core.training.recipes import resolve_recipe
 from apovae_core.training.watcher import Watcher, with_check
 
 _HELD_OUT = 1000  # sentences, where none are given
+_UNTRAINED = "nothing"  # what a trivial baseline was trained on
 
 
 class Comparison:
     """Whatever can be refused is refused here, before any run begins."""
 
-    def __init__(self, plan: Plan, text: Material, test: Sequence[str], out: Path) -> None:
+    def __init__(self, plan: Plan, text: Material, test: Reading | None, out: Path) -> None:
         self._plan, self._entries, self._out = plan, plan.entries(), out
         choose_device(plan.device)
         self._models = [find_model(model).resolve() for model in plan.models]
@@ -39,17 +44,18 @@ class Comparison:
             if not text.valid:
                 raise UserError("Under ten different sentences are too few to hold any out.")
         self._text = text
-        self._exam = Exam(test or text.valid, plan.samples, plan.skip, text.sentences)
-        self._measured_on = _digest(
-            self._exam.texts, text.sentences, plan.samples, sorted(plan.skip)
-        )
+        self._exam = _exam(plan, text, test)
+        how = [plan.samples, sorted(plan.skip)]
+        how += [plan.contexts, bool(plan.vectors)] * (text.task == "dialogue")
+        self._measured_on = _digest(self._exam.texts, text.sentences, *how)
         self._results = [self._result_so_far(entry) for entry in self._entries]
         self._results += map(self._result_of_model, self._models)
+        self._results += map(self._result_of_baseline, self._exam.baselines)
         if len({str(self._folder(r)).casefold() for r in self._results}) < len(self._results):
             raise UserError("Two of the recipes, models or swept values have the same name.")
 
     def run(self, progress: Progress, remark: Callable[[str], None]) -> Iterator[Result]:
-        entries = [*self._entries, *[None] * len(self._models)]
+        entries = [*self._entries, *[None] * (len(self._results) - len(self._entries))]
         said = set[str]()
         for number, (entry, result) in enumerate(zip(entries, self._results, strict=True), 1):
             title = f"{result.label}, seed {result.seed} ({number} of {len(entries)})"
@@ -101,8 +107,12 @@ class Comparison:
         folder = Path(result.model) if result.model else self._folder(result)
         if result.measured_on != self._measured_on:
             with using_threads(self._plan.threads):
-                model = Model(storage.read_network(folder), folder)
-                result.figures = self._exam.figures(model, progress)
+                if result.trained_on == _UNTRAINED:
+                    progress("Measuring", 0)
+                    result.figures = self._exam.baseline(result.recipe)
+                else:
+                    model = Model(storage.read_network(folder), folder)
+                    result.figures = self._exam.figures(model, progress)
         result.measured_on, result.measured_at = self._measured_on, time.time()
         write_result(self._folder(result), result)
 
@@ -147,6 +157,22 @@ class Comparison:
         if earlier and earlier.trained_on == result.trained_on:
             return earlier.model_copy(update={"model": result.model})
         return result
+
+    def _result_of_baseline(self, name: str) -> Result:
+        new = Result(recipe=name, seed=0, steps=0, begun_at=time.time(), trained_on=_UNTRAINED)
+        return read_result(self._folder(new)) or new
+
+
+def _exam(plan: Plan, text: Material, test: Reading | None) -> Exam:
+    held_out = examples_of(test, text.task) if test else text.held_out
+    of_task: TransferExam | DialogueExam | None = None
+    if text.task == "transfer":
+        require_styles(text.training.label_names, held_out.label_names)
+        of_task = TransferExam(held_out, text.training, rewrites_of(test) if test else ())
+    elif text.task == "dialogue":
+        vectors = Path(plan.vectors) if plan.vectors else None
+        of_task = DialogueExam(held_out, text.training, vectors, plan.contexts)
+    return Exam(held_out.texts, plan.samples, plan.skip, text.sentences, task=of_task)
 
 
 def _digest(*parts: object) -> str:

@@ -37,10 +37,15 @@ def generation_figures(
 
 def forward_and_reverse(samples: list[list[int]], real: list[list[int]], words: int) -> Figures:
     """Forward is low for fluent samples, and reverse only for ones that are varied as well."""
-    each_word = [[word] for word in (UNK, *range(END + 1, words))]
     forward = NgramModel(real, words).log_probabilities(samples, ends=False)
-    reverse = NgramModel(samples + each_word, words).log_probabilities(real, ends=False)
-    return {"ppl_forward": perplexity(-forward.mean()), "ppl_reverse": perplexity(-reverse.mean())}
+    reverse = reverse_perplexity(samples, real, words)
+    return {"ppl_forward": perplexity(-forward.mean()), "ppl_reverse": reverse}
+
+
+def reverse_perplexity(written: list[list[int]], real: list[list[int]], words: int) -> float:
+    each_word = [[word] for word in (UNK, *range(END + 1, words))]
+    fitted = NgramModel(written + each_word, words)
+    return perplexity(-fitted.log_probabilities(real, ends=False).mean())
 
 
 @torch.no_grad()

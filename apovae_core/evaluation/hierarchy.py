@@ -29,7 +29,7 @@ def hierarchy_figures(
     network = model._network
     if not network.shape.has_depth:
         return {"order": None, **ray_figures([], []), "leak": None}
-    z = centres(network, tokenised(network, texts))
+    z = centres(network, tokenised(network, texts), None, model._condition)
     lengths = [len(words(text)) for text in texts]
     chosen = ray_sources(texts) if rays else []
     decoded = [

@@ -11,10 +11,12 @@ from apovae_core.evaluation.figures import Figures, perplexity
 from apovae_core.geometry.distributions import Density, Distribution
 from apovae_core.geometry.spaces import direction_of
 from apovae_core.geometry.wrapped import Wrapped
+from apovae_core.model.conditions import Condition
 from apovae_core.model.network import Network
 from apovae_core.model.posteriors import Encoding
 from apovae_core.model.priors import DensePrior
 from apovae_core.progress import Progress
+from apovae_core.text.examples import Given
 from apovae_core.text.rows import Rows
 
 NAMES = (
@@ -27,7 +29,11 @@ _MI_GROUP = 256  # the estimate of mutual information cannot exceed its logarith
 
 
 def likelihood_figures(
-    network: Network, texts: Sequence[str], samples: int, progress: Progress
+    network: Network,
+    texts: Sequence[str],
+    samples: int,
+    progress: Progress,
+    givens: Sequence[Given] = (),
 ) -> Figures:
     rows = Rows(map(network.vocabulary.ids, texts))
     figures: Figures = dict.fromkeys(NAMES)
@@ -36,34 +42,36 @@ def likelihood_figures(
     if network.shape.posterior == "tree" or not samples:
         return figures
 
-    found, length = measure_likelihood(network, rows, samples, progress), tokens / len(rows)
+    found, length = measure_likelihood(network, rows, samples, progress, givens), tokens / len(rows)
     if "kl" in found:
         found["neg_elbo"] = found["reconstruction"] + found["kl"]
         found["ppl_elbo"] = perplexity(found["neg_elbo"] / length)
         found["ppl_iw"] = perplexity(found["nll_iw"] / length)
     if "kl_dual" in found:
         found["ppl_dual"] = perplexity((found["reconstruction"] + found["kl_dual"]) / length)
-    if "kl_aggregate" in found:
+    if "kl_aggregate" in found and "kl_dual" in found:
         found["mi_dual"] = found["kl_dual"] - found["kl_aggregate"]
     return {name: found.get(name, figures[name]) for name in NAMES}
 
 
 @torch.no_grad()
 def measure_likelihood(
-    network: Network, rows: Rows, samples: int, progress: Progress
+    network: Network, rows: Rows, samples: int, progress: Progress, givens: Sequence[Given] = ()
 ) -> dict[str, float]:
     """Means over the sentences, in nats, of whichever terms the model has."""
     means, done, statistics = defaultdict[str, float](float), 0, []
-    device = next(network.parameters()).device
+    device, cues = next(network.parameters()).device, network.cues(givens)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         for group in rows.by_length(_TOKENS_AT_ONCE):
             progress("Measuring likelihood", done / rows.lengths.sum())
             done += rows.lengths[group].sum()
             ids = torch.from_numpy(rows.padded(group)).to(device)
-            encoding = network.encode(ids)
+            condition = network.condition(cues[group])
+            encoding = network.encode(ids, condition=condition)
             statistics.append(encoding.statistics)
-            for name, values in sentence_terms(network, ids, encoding, samples).items():
+            terms = sentence_terms(network, ids, encoding, samples, condition)
+            for name, values in terms.items():
                 means[name] += float(values.sum()) / len(rows)
         if network.shape.has_latent:
             everything = network.posterior.given(torch.cat(statistics))
@@ -74,19 +82,23 @@ def measure_likelihood(
 
 
 def sentence_terms(
-    network: Network, ids: Tensor, encoding: Encoding, samples: int
+    network: Network,
+    ids: Tensor,
+    encoding: Encoding,
+    samples: int,
+    condition: Condition | None = None,
 ) -> dict[str, Tensor]:
     """Nats for each sentence, over so many draws of its posterior."""
-    posterior, prior = encoding.distribution, network.prior
+    posterior, prior = encoding.distribution, network.prior_given(encoding.summary)
     if not (isinstance(posterior, Density) and isinstance(prior, DensePrior)):
-        z, nats = posterior.sample(1), network.decoder(ids, posterior.centre)
+        z, nats = posterior.sample(1), network.decoder(ids, posterior.centre, condition)
         terms = {"reconstruction": nats}
         if not network.shape.has_latent:
             terms |= {"kl": torch.zeros(()), "nll_iw": nats}
     else:
         drawn = posterior.draw(samples)
         z = drawn.z  # (samples, sentences, latent)
-        nats = torch.stack([network.decoder(ids, draw) for draw in z])
+        nats = torch.stack([network.decoder(ids, draw, condition) for draw in z])
         log_weights = -prior.log_ratio(drawn) - nats
         terms = {
             "reconstruction": nats.mean(0),
@@ -94,7 +106,7 @@ def sentence_terms(
             "nll_iw": math.log(samples) - log_weights.logsumexp(0),
         }
     for name, critic in (("kl_dual", network.critic), ("kl_aggregate", network.aggregate_critic)):
-        if critic and prior:
+        if critic and prior and network.shape.divergence != "wasserstein":
             chunks = z.split(_DRAWS_AT_ONCE)
             bounds = [critic.dual_kl(c, prior.sample_like(c), encoding.summary) for c in chunks]
             terms[name] = torch.cat(bounds).mean(0)

@@ -35,6 +35,7 @@ class Atlas:
     compass: Compass
     topics: list[list[Topic]]  # from coarse to fine
     guides: list[str]  # for each sector of the disk, the deep sentence whose direction it has
+    labels: Sequence[str] = ()  # of a transfer model's samples: the one each was written for
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -100,7 +101,7 @@ def lay_out(
     for chunk in in_chunks(range(count), _SENTENCES_AT_ONCE, progress, "Placing sentences"):
         part = slice(chunk[0], chunk[-1] + 1)
         rows = tokenised(network, texts[part])
-        z = centres(network, rows, network.shape.max_length)
+        z = centres(network, rows, network.shape.max_length, model._condition)
         lengths[part], depths[part] = rows.lengths, network.space.depth(z).numpy()
         directions[part] = direction_of(z)
         if compass:

@@ -38,7 +38,8 @@ class Drafter:
     @torch.inference_mode()
     def drafts(self, z: Tensor, each: int, daring: float) -> list[list[Draft]]:
         """For each point, the best first. At `daring` 1, a word's rarity is not held against it."""
-        ids, likelihoods = draw(self.model._network, z, each, self.generator, _TEMPERATURE, _FLOOR)
+        network, told = self.model._network, self.model._condition
+        ids, likelihoods = draw(network, z, each, self.generator, _TEMPERATURE, _FLOOR, False, told)
         gains = (likelihoods - daring * self._frequencies[ids] * (ids != PAD)).sum(1).numpy()
         if self._phrases:
             gains -= self._phrases.unheard(ids.numpy()) @ _UNHEARD_COSTS

@@ -1,10 +1,12 @@
 """A model's opening map: its own samples, since no corpus text is stored with it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, ValidationError
+import pandas as pd
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from apovae_core.catalog import MAP_FILE
 from apovae_core.errors import UserError, first_problem
@@ -15,8 +17,11 @@ from apovae_core.explore.topics import Topic
 from apovae_core.files import write_atomically
 from apovae_core.model.model import Model, require_latent, tokenised
 from apovae_core.progress import Progress
+from apovae_core.sources import listed
 from apovae_core.text.content import words
+from apovae_core.text.examples import Given
 from apovae_core.text.phrases import Phrases
+from apovae_core.text.reading import Reading
 
 _MOST_JUDGES = 300_000  # sentences
 
@@ -28,6 +33,13 @@ class _StoredMap(BaseModel):
     texts: list[_Sentence] = Field(min_length=1)  # in their order around the disk
     topics: list[Annotated[list[Topic], Field(min_length=1)]] = Field(min_length=1)
     guides: list[_Sentence] = Field(min_length=SECTORS, max_length=SECTORS)
+    labels: list[str] = []  # one for each text, or none
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(self.labels) not in (0, len(self.texts)):
+            raise ValueError("the labels do not match the texts")
+        return self
 
 
 def write_opening_map(
@@ -40,16 +52,24 @@ def write_opening_map(
     progress("Sampling sentences", 0)
     judges = tokenised(model._network, corpus[:: len(corpus) // _MOST_JUDGES + 1])
     phrases = Phrases(judges, model._network.vocabulary.function_words)
-    drafter, copies = Drafter(model, seed, phrases), _SameWords(corpus)
+    copies, labels = _SameWords(corpus), dict[str, str | None]()
     drafts_each = max(16, min(size // 80, 64))  # a large map is for show, and worth more care
-    texts = sample_sentences(drafter, size, drafts_each, copies, progress)
-    texts = texts or sample_sentences(drafter, 1, drafts_each)  # a tiny model only repeats its text
-    texts, topics = arrange(model, texts)
-    store_opening_map(lay_out(model, texts, topics))
+    kinds = model.labels or [None]
+    for number, label in enumerate(kinds):
+        drafter = Drafter(model._given(Given(label)), seed + number, phrases)
+        count = math.ceil(size / len(kinds))
+        texts = sample_sentences(drafter, count, drafts_each, copies, progress)
+        # A tiny model only repeats its text.
+        labels |= dict.fromkeys(texts or sample_sentences(drafter, 1, drafts_each), label)
+    texts, topics = arrange(model, list(labels))
+    named = [label for text in texts if (label := labels[text])]
+    store_opening_map(replace(lay_out(model, texts, topics), labels=named))
 
 
 def store_opening_map(atlas: Atlas) -> None:
-    stored = _StoredMap(texts=list(atlas.texts), topics=atlas.topics, guides=atlas.guides)
+    stored = _StoredMap(
+        texts=list(atlas.texts), topics=atlas.topics, guides=atlas.guides, labels=list(atlas.labels)
+    )
     write_atomically(atlas.model._folder / MAP_FILE, stored.model_dump_json(indent=0).encode())
 
 
@@ -65,7 +85,15 @@ def read_opening_map(model: Model) -> Atlas:
     except ValidationError as error:
         raise UserError(f"{path} is damaged: {first_problem(error)}.") from error
     atlas = lay_out(model, stored.texts, stored.topics)
-    return replace(atlas, guides=stored.guides)
+    return replace(atlas, guides=stored.guides, labels=stored.labels)
+
+
+def samples_of(atlas: Atlas) -> Reading:
+    """An opening map's sentences, as if read from a file."""
+    reading = listed(atlas.texts)
+    if not atlas.labels:
+        return reading
+    return replace(reading, columns=pd.DataFrame({"label": atlas.labels}), label_column="label")
 
 
 class _SameWords:

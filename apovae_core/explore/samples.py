@@ -77,7 +77,7 @@ class _Sampler:
         network, generator = self._network, self._drafter.generator
         z = torch.zeros(count, network.shape.latent, dtype=torch.float64)
         if network.prior:
-            z = network.prior.sample_like(z, generator)
+            z = self._drafter.model._from_prior(count, generator)
             decoded = self._drafter.model.decode(z)
             if not self._seen.issuperset(decoded):
                 return decoded

@@ -1,4 +1,4 @@
-"""The dual form of the KL divergence: equations 9 to 11."""
+"""A divergence by a critic: the dual form of the KL (equations 9 to 11), or Wasserstein's."""
 
 import math
 from itertools import pairwise
@@ -6,6 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
+from apovae_core.geometry.ball import norm
 from apovae_core.geometry.spaces import RootedSpace, direction_of
 
 _LARGEST_EXPONENT = 20
@@ -36,3 +37,14 @@ class Critic(nn.Module):
         # Past the limit exp goes on as a line: it cannot overflow, and still pulls ν back.
         excess = (on_prior - _LARGEST_EXPONENT).relu()
         return on_posterior - (on_prior - excess).exp() * (1 + excess) + 1
+
+    def wasserstein(self, posterior: Tensor, prior: Tensor, summary: Tensor) -> Tensor:
+        on_posterior, on_prior = self.forward(torch.stack([posterior, prior]), summary).unbind()
+        return on_posterior - on_prior
+
+    def gradient_penalty(self, posterior: Tensor, prior: Tensor, summary: Tensor) -> Tensor:
+        """How far ν's slope is from 1, between each pair of draws."""
+        between = torch.lerp(posterior, prior, torch.rand_like(prior[..., :1])).requires_grad_()
+        value = self.forward(between, summary).sum()
+        (slope,) = torch.autograd.grad(value, between, create_graph=True)
+        return (norm(slope)[..., 0] - 1).square()

@@ -6,6 +6,7 @@ from typing import Self
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from apovae_core.model.conditions import Condition
 from apovae_core.text.vocabulary import END, PAD
 
 
@@ -29,11 +30,11 @@ class Decoder(nn.Module, ABC):
         return super().train(mode)
 
     @abstractmethod
-    def forward(self, ids: Tensor, z: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, z: Tensor, condition: Condition | None = None) -> Tensor:
         """-log p(x|z) for each padded sentence, its end included."""
 
     @abstractmethod
-    def writer(self, z: Tensor, rows: int) -> Writer:
+    def writer(self, z: Tensor, rows: int, condition: Condition | None = None) -> Writer:
         """It may leave out words that are very unlikely at a point."""
 
 

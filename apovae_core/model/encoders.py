@@ -2,11 +2,11 @@
 
 import math
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from apovae_core.model.architecture import Architecture
+from apovae_core.model.layers import read_both_ways
 from apovae_core.model.table import WordTable
 from apovae_core.text.vocabulary import PAD
 
@@ -45,17 +45,9 @@ class TraceEncoder(nn.Module):
     def forward(self, ids: Tensor, table: WordTable) -> Tensor:
         present = (ids != PAD)[..., None]
         vectors = table.vectors(ids)
-        states = self._read_both_ways(self.narrow(vectors) * math.sqrt(vectors.shape[-1]), ids)
+        narrowed = self.narrow(vectors) * math.sqrt(vectors.shape[-1])
+        states = read_both_ways(self.onward, self.backward, narrowed, ids)
         roles = (self.role(states) * present * _ROLE_STRENGTH) @ table.roles
         traces = table.trace(vectors, ids, table.recent_keys(ids)[1:]).addcmul(vectors, roles)
         gist = self.gist(states.masked_fill(~present, -1).amax(1)) / 4
         return F.normalize(self.down(traces.sum(1) + gist).float(), dim=-1)
-
-    def _read_both_ways(self, inputs: Tensor, ids: Tensor) -> Tensor:
-        # A bidirectional nn.LSTM would start in the padding, and packing is slow on a CPU.
-        time = ids.shape[1]
-        lengths = (ids != PAD).sum(1, keepdim=True)
-        mirror = (lengths - 1 - torch.arange(time, device=ids.device)) % time
-        mirror = mirror[..., None].expand_as(inputs)
-        backward = self.backward(inputs.gather(1, mirror))[0].gather(1, mirror)
-        return torch.cat([self.onward(inputs)[0], backward], -1)

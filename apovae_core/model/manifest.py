@@ -1,9 +1,9 @@
 """A model folder's model.json: everything about a model but its weights and its map."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from apovae_core.catalog import MODEL_FILE
 from apovae_core.errors import UserError, first_problem
@@ -13,6 +13,7 @@ from apovae_core.text.information import DepthScale
 from apovae_core.text.vocabulary import Vocabulary
 
 FORMAT = 1
+MOST_LABELS = 50
 
 
 class _Header(BaseModel):
@@ -20,18 +21,24 @@ class _Header(BaseModel):
 
 
 class Manifest(_Header):
-    task: Literal["text"] = "text"
     recipe: dict[str, Any]  # the architecture, and how it was trained
     parent: str | None = None  # the model that training started from
     seed: int
     steps: int
     figures: dict[str, float | None] = {}
+    labels: list[str] = Field([], max_length=MOST_LABELS)  # a transfer model's
     depth_scale: DepthScale
     vocabulary: Vocabulary
 
     @property
     def architecture(self) -> Architecture:
         return Architecture.model_validate(self.recipe)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.recipe.get("task") == "transfer" and len(set(self.labels)) < 2:
+            raise ValueError("a transfer model needs two labels or more")
+        return self
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

@@ -1,22 +1,31 @@
 """A trained model, as programs see it."""
 
+import copy
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Self
 
+import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from apovae_core.errors import UserError
+from apovae_core.errors import UserError, require_one_of
 from apovae_core.geometry.spaces import RootedSpace
+from apovae_core.model.conditions import Condition
 from apovae_core.model.network import Network
 from apovae_core.model.search import beam_search
+from apovae_core.text.dialogues import context_of
+from apovae_core.text.examples import Given, Task, label_key
 from apovae_core.text.rows import Rows
 from apovae_core.text.vocabulary import PAD
 
 _TOKENS_AT_ONCE = 2048
 _POINTS_AT_ONCE = 64
 _FARTHEST = 1e6  # coordinates beyond this would overflow the decoder's float32
+_MADE_FOR = {"text": "plain text", "transfer": "rewriting toward a label", "dialogue": "dialogue"}
+
+Context = str | Iterable[str]
 
 
 class Model:
@@ -25,6 +34,8 @@ class Model:
     def __init__(self, network: Network, folder: Path) -> None:
         self._network = network.eval().requires_grad_(False)
         self._folder = folder
+        self._condition = _condition_of(network, Given())
+        self._strength: float | None = None
 
     def __repr__(self) -> str:
         shape = self._network.shape
@@ -40,19 +51,35 @@ class Model:
         """c. The ball's radius is 1/√c. It is 0 in flat space, and -1 on the unit sphere."""
         return self._network.space.curvature
 
-    def encode(self, sentences: Iterable[str]) -> Tensor:
+    @property
+    def task(self) -> str:
+        """One of "text", "transfer" and "dialogue"."""
+        return self._network.shape.task
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Those that a transfer model can write."""
+        return self._network.labels
+
+    def encode(
+        self, sentences: Iterable[str], *, label: str | None = None, context: Context | None = None
+    ) -> Tensor:
         """The posterior's centres, (n, d) float64. Sentences are cut at the length limit."""
         require_latent(self)
         network, texts = self._network, [sentences] if isinstance(sentences, str) else sentences
-        return centres(network, tokenised(network, texts), network.shape.max_length)
+        condition = self._told(label, context)._condition
+        return centres(network, tokenised(network, texts), network.shape.max_length, condition)
 
-    def decode(self, z: Tensor | ArrayLike) -> list[str]:
+    def decode(
+        self, z: Tensor | ArrayLike, *, label: str | None = None, context: Context | None = None
+    ) -> list[str]:
         """The sentence at each point. A point at or past the rim is held inside it."""
+        told = self._told(label, context)
         points = self._points(z).reshape(-1, self._network.shape.latent)
         return [
             self._network.vocabulary.text(ids)
             for start in range(0, len(points), _POINTS_AT_ONCE)
-            for ids in unpadded(self._search(points[start : start + _POINTS_AT_ONCE]))
+            for ids in unpadded(told._search(points[start : start + _POINTS_AT_ONCE]))
         ]
 
     def depth(self, z: Tensor | ArrayLike) -> Tensor:
@@ -68,9 +95,31 @@ class Model:
             raise UserError(f"Cannot pair points of shapes {tuple(z.shape)} and {tuple(w.shape)}.")
         return self._network.space.distance(z, w)
 
+    def _told(self, label: str | None, context: Context | None) -> Self:
+        if label is not None:
+            require_task(self, "transfer")
+        if context is not None:
+            require_task(self, "dialogue")
+            return self._given(context_of(context))
+        return self if label is None else self._given(Given(known_label(self, label)))
+
+    def _given(self, given: Given, strength: float | None = None) -> Self:
+        """The same model, with a label or a context behind whatever it encodes and decodes."""
+        bound = copy.copy(self)
+        bound._condition, bound._strength = _condition_of(self._network, given), strength
+        return bound
+
+    @torch.no_grad()
+    def _from_prior(self, count: int, generator: torch.Generator) -> Tensor:
+        network, told = self._network, self._condition
+        prior = network.prior_given(told.features) if told else network.prior
+        assert prior
+        blank = torch.zeros(count, network.shape.latent, dtype=torch.float64)
+        return prior.sample_like(blank, generator)
+
     @torch.inference_mode()
     def _search(self, z: Tensor) -> Tensor:
-        return beam_search(self._network, z)
+        return beam_search(self._network, z, self._condition, self._strength)
 
     def _points(self, z: Tensor | ArrayLike) -> Tensor:
         require_latent(self)
@@ -87,6 +136,24 @@ class Model:
             raise UserError("A point has a coordinate that is not a finite number.")
         excess = (points.abs().amax(-1, keepdim=True) / _FARTHEST).clamp_min(1)
         return self._network.space.hold_inside(points / excess)
+
+
+@torch.no_grad()
+def _condition_of(network: Network, given: Given) -> Condition | None:
+    return network.condition(network.cues([given])[np.zeros(1, np.int64)])
+
+
+def require_task(model: Model, task: Task) -> None:
+    if model.task != task:
+        raise UserError(
+            f"{model._folder.name} was made for {_MADE_FOR[model.task]}, not for "
+            f"{_MADE_FOR[task]}. Choose a model whose task is {task}."
+        )
+
+
+def known_label(model: Model, label: object) -> str:
+    require_one_of("label", key := label_key(str(label)), model.labels)
+    return key
 
 
 def require_latent(model: Model) -> None:
@@ -118,12 +185,15 @@ def tokenised(network: Network, texts: Iterable[str]) -> Rows:
 
 
 @torch.no_grad()
-def centres(network: Network, rows: Rows, limit: int | None = None) -> Tensor:
+def centres(
+    network: Network, rows: Rows, limit: int | None = None, condition: Condition | None = None
+) -> Tensor:
     """Each row's point, from its first `limit` tokens."""
     z = torch.empty(len(rows), network.shape.latent, dtype=torch.float64)
     for group in rows.by_length(_TOKENS_AT_ONCE):
         ids = torch.from_numpy(rows.padded(group)[:, :limit])
-        z[group] = network.encode(ids).distribution.centre
+        each = condition.for_rows(len(ids)) if condition else None
+        z[group] = network.encode(ids, condition=each).distribution.centre
     return z
 
 

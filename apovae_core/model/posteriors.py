@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -13,7 +14,9 @@ from apovae_core.geometry.spaces import RootedSpace, direction_of
 from apovae_core.geometry.vmf import VonMisesFisher
 from apovae_core.geometry.wrapped import DiagonalNormal, Wrapped, WrappedNormal
 from apovae_core.model.architecture import Architecture
+from apovae_core.model.conditions import Condition
 from apovae_core.model.encoders import LstmEncoder, TraceEncoder
+from apovae_core.model.layers import generator_network
 from apovae_core.model.table import WordTable
 
 _LEAST_SCALE = 1e-5
@@ -23,14 +26,14 @@ _LEAST_SCALE = 1e-5
 class Encoding:
     distribution: Distribution
     statistics: Tensor  # from which `Posterior.given` makes the distribution: (batch, any)
-    summary: Tensor  # what the critic is told about the sentence: (batch, summary_size)
+    summary: Tensor  # for the critics: any context's features, then the sentence's
 
 
 class Posterior(nn.Module, ABC):
     summary_size: int
 
     @abstractmethod
-    def forward(self, ids: Tensor) -> Encoding: ...
+    def forward(self, ids: Tensor, condition: Condition | None = None) -> Encoding: ...
 
     @abstractmethod
     def given(self, statistics: Tensor) -> Distribution: ...
@@ -45,7 +48,7 @@ class NoPosterior(Posterior):
         super().__init__()
         self.size = shape.latent
 
-    def forward(self, ids: Tensor) -> Encoding:
+    def forward(self, ids: Tensor, condition: Condition | None = None) -> Encoding:
         origin = ids.new_zeros(len(ids), self.size, dtype=torch.float64)
         return Encoding(self.given(origin), origin, origin[:, :0])
 
@@ -54,16 +57,18 @@ class NoPosterior(Posterior):
 
 
 class LstmPosterior(Posterior):
-    """The statistics are a linear map of an LSTM's last state."""
+    """The statistics are a linear map of an LSTM's last state, and of any context."""
 
     def __init__(self, words: int, shape: Architecture, vectors: int) -> None:
         super().__init__()
-        self.summary_size = shape.encoder_hidden
+        self.summary_size = shape.context_size + shape.encoder_hidden
         self.encoder = LstmEncoder(words, shape)
-        self.head = nn.Linear(shape.encoder_hidden, vectors * shape.latent)
+        self.head = nn.Linear(self.summary_size, vectors * shape.latent)
 
-    def forward(self, ids: Tensor) -> Encoding:
+    def forward(self, ids: Tensor, condition: Condition | None = None) -> Encoding:
         state = self.encoder(ids)
+        if condition:
+            state = torch.cat([condition.features, state], -1)
         statistics = self.head(state).double()
         return Encoding(self.given(statistics), statistics, state)
 
@@ -86,6 +91,51 @@ class SphericalPosterior(LstmPosterior):
 
     def given(self, statistics: Tensor) -> Distribution:
         return VonMisesFisher(direction_of(statistics), self.kappa)
+
+
+class UnitPosterior(LstmPosterior):
+    """ARAE's: a vector of length 1, with noise of a fixed size."""
+
+    def __init__(self, words: int, space: RootedSpace, shape: Architecture) -> None:
+        super().__init__(words, shape, vectors=1)
+        self.space, self.noise = space, shape.noise
+
+    def given(self, statistics: Tensor) -> Distribution:
+        scales = torch.full_like(statistics, self.noise + _LEAST_SCALE)
+        return DiagonalNormal(self.space, direction_of(statistics), scales)
+
+
+@dataclass(frozen=True)
+class Generated(Distribution):
+    """A Gaussian's draws, passed through a network."""
+
+    generate: Callable[[Tensor], Tensor]
+    mean: Tensor
+    scales: Tensor
+
+    @property
+    def centre(self) -> Tensor:
+        return self.generate(self.mean)
+
+    def sample(self, *draws: int) -> Tensor:
+        noise = self.mean.new_empty(*draws, *self.mean.shape).normal_()
+        return self.generate(self.mean + self.scales * noise)
+
+
+class GeneratedPosterior(LstmPosterior):
+    """DialogWAE's, which has no density."""
+
+    def __init__(self, words: int, space: RootedSpace, shape: Architecture) -> None:
+        super().__init__(words, shape, vectors=2)
+        self.space, self.scale = space, shape.prior_scale
+        self.generator = generator_network(shape.latent, shape.hidden, shape.latent)
+
+    def given(self, statistics: Tensor) -> Distribution:
+        mean, spread = statistics.chunk(2, -1)
+        return Generated(self._generate, mean, (spread / 2).exp())
+
+    def _generate(self, seed: Tensor) -> Tensor:
+        return self.space.from_origin(self.scale * self.generator(seed.float()).double())
 
 
 class WrappedPosterior(LstmPosterior):
@@ -155,7 +205,7 @@ class TreePosterior(Posterior):
         self.table, self.space, self.noise = table, space, shape.noise
         self.encoder = TraceEncoder(shape)
 
-    def forward(self, ids: Tensor) -> Encoding:
+    def forward(self, ids: Tensor, condition: Condition | None = None) -> Encoding:
         return self.around(self.direction(ids), self.table.depth_at(self.table.size(ids)))
 
     def given(self, statistics: Tensor) -> Distribution:

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from typing import Self
 
 import torch
 from torch import Generator, Tensor, nn
@@ -22,6 +23,10 @@ class Prior(nn.Module, ABC):
     def sample_like(self, z: Tensor, generator: Generator | None = None) -> Tensor:
         """One point for each of the posterior's."""
 
+    def given(self, context: Tensor) -> Self:
+        """The prior for replies to these contexts, a row for each point or one for all."""
+        return self
+
 
 class ShellPrior(Prior):
     """Any direction, at the same depth."""
@@ -31,7 +36,7 @@ class ShellPrior(Prior):
         self.space = space
 
     def sample_like(self, z: Tensor, generator: Generator | None = None) -> Tensor:
-        return self.space.point(direction_of(_noise_like(z, generator)), self.space.depth(z))
+        return self.space.point(direction_of(noise_like(z, generator)), self.space.depth(z))
 
 
 class DensePrior(Prior):
@@ -57,7 +62,7 @@ class NormalPrior(DensePrior):
         self.space, self.scale = space, scale
 
     def sample_like(self, z: Tensor, generator: Generator | None = None) -> Tensor:
-        return self.space.from_origin(self.scale * _noise_like(z, generator))
+        return self.space.from_origin(self.scale * noise_like(z, generator))
 
     def log_density(self, z: Tensor) -> Tensor:
         return self._log_density_at(self.space.depth(z), z.shape[-1])
@@ -83,7 +88,7 @@ class UniformPrior(DensePrior):
     """On the sphere, where densities are taken against it."""
 
     def sample_like(self, z: Tensor, generator: Generator | None = None) -> Tensor:
-        return direction_of(_noise_like(z, generator))
+        return direction_of(noise_like(z, generator))
 
     def log_density(self, z: Tensor) -> Tensor:
         return torch.zeros_like(z[..., 0])
@@ -111,7 +116,7 @@ class VampPrior(DensePrior):
             statistics = self._statistics(self.pseudo_inputs[chosen])
         else:
             statistics = self._statistics(self.pseudo_inputs)[chosen]
-        return self._components(statistics).at(_noise_like(points, generator)).view_as(z)
+        return self._components(statistics).at(noise_like(points, generator)).view_as(z)
 
     def log_density(self, z: Tensor) -> Tensor:
         count = len(self.pseudo_inputs)
@@ -129,5 +134,5 @@ class VampPrior(DensePrior):
         return self._posterior[0].given(statistics)
 
 
-def _noise_like(z: Tensor, generator: Generator | None) -> Tensor:
+def noise_like(z: Tensor, generator: Generator | None) -> Tensor:
     return torch.empty_like(z, memory_format=torch.contiguous_format).normal_(generator=generator)

@@ -57,7 +57,8 @@ class Refiner:
             sentences = ids.repeat(z[..., 0].numel() // len(ids), 1)
             # Dropout would differ between the two sides of a finite difference.
             with torch.autocast(device, precision, lowered):
-                nats = self._decoder(sentences, z.flatten(0, -2), dropout=False)
+                features = self._decoder.features(z.flatten(0, -2))
+                nats = self._decoder.nats(sentences, features, dropout=False)
             total: Tensor = nats.view(z.shape[:-1]) + beta * self._prior.kl(posterior, drawn)
             return total
 

@@ -6,6 +6,10 @@ import torch
 from torch import Tensor
 
 from apovae_core.geometry.spaces import direction_of
+from apovae_core.model.conditions import Condition
+from apovae_core.model.cues import NO_LABEL
+from apovae_core.model.decoder import Writer
+from apovae_core.model.guide import Guide
 from apovae_core.model.network import Network
 from apovae_core.text.vocabulary import END, PAD, UNK
 
@@ -14,46 +18,73 @@ _DEPTH_WEIGHT = 0.3  # in a sentence's fit to a point, beside the cosine of thei
 _FIT_RANGE = 0.4  # how far the fits of a beam's good sentences lie apart
 
 
-def beam_search(network: Network, z: Tensor) -> Tensor:
-    """Padded ids, (points, time). It prefers the beam's sentences that encode back to z."""
+def beam_search(
+    network: Network, z: Tensor, condition: Condition | None = None, strength: float | None = None
+) -> Tensor:
+    """Padded ids, (points, time). It prefers the beam's sentences that encode back to z.
+
+    The points share one condition. `strength` replaces the model's own.
+    """
     shape, points = network.shape, len(z)
     if shape.beam == 1 and shape.decoder == "lstm":
-        return _greedy(network, z)
-    writer = network.decoder.writer(z, shape.beam)
+        return _greedy(network, z, condition)
+    writer = _writer(network, z, shape.beam, condition)
+    guide = _guide(network, writer, condition, shape.strength if strength is None else strength)
     choices = writer.words.shape[1]
     first_rows = torch.arange(points, device=z.device)[:, None] * shape.beam
     scores = torch.full((points, shape.beam), -math.inf, device=z.device)
     scores[:, 0] = 0
+    guided = scores  # with the guide's bonuses, which are never above 0
     written = first_rows.new_zeros(points * shape.beam, 0)
     ended = torch.zeros(points * shape.beam, 1, dtype=torch.bool, device=z.device)
     only_padding = torch.where(torch.arange(choices, device=z.device) == PAD, 0, -math.inf)
     for position in range(shape.max_length):
         step = _forbid(writer.logits(), position).log_softmax(-1)
         step = torch.where(ended, only_padding, step)
-        scores, best = (scores.view(-1, 1) + step).view(points, -1).topk(shape.beam)
+        totals = scores.view(-1, 1) + step
+        guided, best = (
+            (totals + guide.bonuses() if guide else totals).view(points, -1).topk(shape.beam)
+        )
+        scores = totals.view(points, -1).gather(1, best)
         parents = (first_rows + best // choices).flatten()
         ids = writer.words.gather(1, best % choices).flatten()
         ended = ((ids == END) | (ids == PAD))[:, None]
         written = torch.cat([written[parents], ids[:, None].masked_fill(ended, PAD)], 1)
         # A score only falls, so a sentence this far behind a finished one is of no more use.
-        finished = scores.masked_fill(~ended.view_as(scores), -math.inf).amax(1, keepdim=True)
+        finished = guided.masked_fill(~ended.view_as(scores), -math.inf).amax(1, keepdim=True)
         hopeless = scores < finished - _FIT_RANGE * shape.fit
-        scores = scores.masked_fill(hopeless, -math.inf)
+        scores, guided = (each.masked_fill(hopeless, -math.inf) for each in (scores, guided))
         if (ended.view_as(scores) | hopeless).all():
             break
         writer.write(parents, ids)
-    scores = scores - _UNFINISHED * ~ended.view(points, shape.beam)
+        if guide:
+            guide.write(parents, (best % choices).flatten())
+    scores = guided - _UNFINISHED * ~ended.view(points, shape.beam)
     if shape.fit and (scores.isfinite().sum(1) > 1).any():
-        found = network.posterior(written).distribution.centre.view(points, shape.beam, -1)
+        encoding = network.posterior(written, condition and condition.for_rows(len(written)))
+        found = encoding.distribution.centre.view(points, shape.beam, -1)
         cosines = (direction_of(found) * direction_of(z)[:, None]).sum(-1)
         off_depth = (network.space.depth(found) - network.space.depth(z)[:, None]).abs()
         scores = scores + shape.fit * (cosines - _DEPTH_WEIGHT * off_depth)
     return written[first_rows[:, 0] + scores.argmax(1)]
 
 
-def _greedy(network: Network, z: Tensor) -> Tensor:
+def _writer(network: Network, z: Tensor, rows: int, condition: Condition | None) -> Writer:
+    return network.decoder.writer(z, rows, condition.for_rows(len(z)) if condition else None)
+
+
+def _guide(
+    network: Network, writer: Writer, condition: Condition | None, strength: float
+) -> Guide | None:
+    if network.evidence is None or not (condition and strength) or condition.labels[0] == NO_LABEL:
+        return None
+    words = writer.words.repeat_interleave(network.shape.beam, 0)
+    return Guide(network.evidence, words, int(condition.labels[0]), strength)
+
+
+def _greedy(network: Network, z: Tensor, condition: Condition | None) -> Tensor:
     """A beam of one, which needs no probabilities and can drop each sentence as it ends."""
-    writer, open_rows = network.decoder.writer(z, 1), torch.arange(len(z), device=z.device)
+    writer, open_rows = _writer(network, z, 1, condition), torch.arange(len(z), device=z.device)
     written = open_rows.new_full((len(z), network.shape.max_length), PAD)
     for position in range(network.shape.max_length):
         logits = _forbid(writer.logits(), position)
@@ -84,12 +115,13 @@ def draw(
     temperature: float,
     floor: float,
     unknown: bool = False,
+    condition: Condition | None = None,
 ) -> tuple[Tensor, Tensor]:
     """Padded ids of `each` random sentences at each point, and each token's log-probability.
 
     A word is drawn only if it is at least `floor` times as likely as the likeliest.
     """
-    writer = network.decoder.writer(z, each)
+    writer = _writer(network, z, each, condition)
     rows = torch.arange(len(z) * each, device=z.device)
     ended = torch.zeros_like(rows, dtype=torch.bool)
     written, likelihoods, least = [], [], math.log(floor) if floor else -math.inf

@@ -3,6 +3,7 @@
 A direction is a sum of word traces. Taking away the traces of the words written leaves a residual
 that points at the words to come; multiplied by the last words' keys, it points at the next one.
 An LSTM supplies the grammar, and decides from the depth how much of the residual to say.
+A label or a context nudges that LSTM, and a context's own words are offered to it again.
 """
 
 import math
@@ -16,9 +17,11 @@ from torch import Tensor, nn
 
 from apovae_core.geometry.spaces import RootedSpace, direction_of
 from apovae_core.model.architecture import Architecture
+from apovae_core.model.conditions import Condition
 from apovae_core.model.decoder import Decoder, Writer, with_end
 from apovae_core.model.dropout import Dropout
 from apovae_core.model.gyroplane import Gyroplanes
+from apovae_core.model.nudges import Leaning, Nudge, Nudger
 from apovae_core.model.packed import LstmState, PackedCell, PackedLinear
 from apovae_core.model.table import WordTable
 from apovae_core.model.word_loss import scored_words, word_losses
@@ -28,6 +31,7 @@ _SAMPLED_WORDS = 512  # at least so many stand for the rest in a training step
 _COMMON_WORDS = 1024  # on every point's shortlist
 _NEAR_WORDS = 192  # rare words that a point's shortlist adds
 _SLIP_RATE = 0.01  # wrong words in the history, so that one slip does not derail a sentence
+_SUGGESTION = 0.1  # in a shortlist, the weight of a logit that a context or a label adds
 _PEAKS = 12
 _SIZE_MARKS = (0.0, 1.0, 2.0, 3.5, 6.0)
 
@@ -55,7 +59,12 @@ class SteeredDecoder(Decoder):
     size_marks: Tensor
 
     def __init__(
-        self, table: WordTable, counts: Tensor, space: RootedSpace, shape: Architecture
+        self,
+        table: WordTable,
+        counts: Tensor,
+        space: RootedSpace,
+        shape: Architecture,
+        labels: int = 0,
     ) -> None:
         super().__init__()
         self._table = [table]  # in a list, so that its weights are stored once, with the encoder's
@@ -77,6 +86,10 @@ class SteeredDecoder(Decoder):
         self.parts = [width, 1, 1 + len(shape.chain), shape.roles]
         self.out = nn.Linear(shape.hidden, sum(self.parts))
         self.bias = nn.Parameter(counts.log() - counts.log().mean())
+        self.nudger: Nudger | None = None
+        if shape.condition_size:
+            self.nudger = Nudger(shape.condition_size, inputs, shape.hidden, sum(self.parts))
+        self.leaning = Leaning(len(counts), labels, shape.hidden) if labels else None
 
     @property
     def table(self) -> WordTable:
@@ -95,7 +108,10 @@ class SteeredDecoder(Decoder):
         features = torch.cat([self.gyroplanes(z), depth / 3, 10 * peaks - 2], -1)
         return Point(direction, direction * (2.5 + depth / 2), self.table.size_at(depth), features)
 
-    def inputs(self, point: Point, history: History) -> Tensor:
+    def nudge(self, condition: Condition | None) -> Nudge | None:
+        return self.nudger(condition, self.table) if self.nudger and condition else None
+
+    def inputs(self, point: Point, history: History, nudge: Nudge | None) -> Tensor:
         residual = point.total - history.written
         left = point.size - history.spent
         written_square = _dot(history.written, history.written) + 0.1
@@ -116,10 +132,14 @@ class SteeredDecoder(Decoder):
             self.see_residual(residual) * 4,
             self.see_next(residual * history.keys[0]) * 4,
         ]
-        return torch.cat([*seen, point.features.expand(*left.shape[:-1], -1), *facts], -1)
+        inputs = torch.cat([*seen, point.features.expand(*left.shape[:-1], -1), *facts], -1)
+        return inputs + nudge.inputs if nudge else inputs
 
-    def query(self, out: Tensor, point: Point, history: History) -> Tensor:
+    def query(
+        self, hidden: Tensor, out: Tensor, point: Point, history: History, nudge: Nudge | None
+    ) -> Tensor:
         """A vector whose product with a word's vector is that word's logit."""
+        out = out + nudge.outputs if nudge else out
         expected, rescale, gates, roles = out.float().split(self.parts, -1)
         total = point.total * F.softplus(2 * rescale + 0.5)
         binding, *lagged = F.softplus(4 * gates + 4).split(1, -1)
@@ -127,20 +147,24 @@ class SteeredDecoder(Decoder):
             binding = binding.addcmul(keys, gate * strength)
         steering = (total - history.written) * binding
         query: Tensor = steering.add(expected, alpha=6).addcmul(total, roles @ self.table.roles)
+        if nudge and self.nudger:
+            query = query.addcmul(nudge.echo, 4 * self.nudger.echo_gate(hidden).float())
         return query
 
-    def forward(self, ids: Tensor, z: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, z: Tensor, condition: Condition | None = None) -> Tensor:
         direction = self.direction(z[:, None])
         point = self.read(z[:, None], direction, self.table.nearness(direction))
-        history = self._history(ids)
-        hidden = self.dropout(self.lstm(self.inputs(point, history))[0])
+        history, nudge = self._history(ids), self.nudge(condition)
+        nudge = Nudge(*(part[:, None] for part in nudge)) if nudge else None
+        hidden = self.dropout(self.lstm(self.inputs(point, history, nudge))[0])
         targets = with_end(ids)
         words, bias = scored_words(targets, self.bias, _SAMPLED_WORDS * self.training)
-        query = self.query(self.out(hidden), point, history).flatten(0, 1)
-        columns = torch.searchsorted(words, targets.flatten())
-        return (
-            word_losses(query, self.table.vectors(words), bias, columns).view(len(ids), -1).sum(1)
-        )
+        query = self.query(hidden, self.out(hidden), point, history, nudge)
+        vectors, columns = self.table.vectors(words), torch.searchsorted(words, targets.flatten())
+        if self.leaning and condition:
+            query = torch.cat([query, self.leaning.weights(hidden, condition.labels)], -1)
+            vectors = torch.cat([vectors, self.leaning.features(words)], -1)
+        return word_losses(query.flatten(0, 1), vectors, bias, columns).view(len(ids), -1).sum(1)
 
     def _history(self, ids: Tensor) -> History:
         if self.training:
@@ -157,8 +181,8 @@ class SteeredDecoder(Decoder):
     def packed(self) -> "PackedLayers":
         return PackedLayers(self)
 
-    def writer(self, z: Tensor, rows: int) -> Writer:
-        return SteeredWriter(self, z, rows)
+    def writer(self, z: Tensor, rows: int, condition: Condition | None = None) -> Writer:
+        return SteeredWriter(self, z, rows, condition)
 
 
 class PackedLayers:
@@ -171,13 +195,23 @@ class PackedLayers:
 
 
 class SteeredWriter(Writer):
-    def __init__(self, decoder: SteeredDecoder, z: Tensor, rows: int) -> None:
+    _leans: tuple[Leaning, Tensor, Tensor] | None = None  # with the labels and the words' features
+
+    def __init__(
+        self, decoder: SteeredDecoder, z: Tensor, rows: int, condition: Condition | None
+    ) -> None:
         self._decoder, self._layers, table = decoder, decoder.packed, decoder.table
-        direction = decoder.direction(z)
+        direction, nudge = decoder.direction(z), decoder.nudge(condition)
         nearness = self._layers.every(direction)
         point = decoder.read(z, direction, nearness)
         self._point = Point(*(part.repeat_interleave(rows, 0) for part in point))
+        self._nudge = Nudge(*(part.repeat_interleave(rows, 0) for part in nudge)) if nudge else None
+        if nudge:
+            suggested = 6 * nudge.outputs[:, : direction.shape[-1]] + 4 * nudge.echo
+            nearness = nearness + _SUGGESTION * self._layers.every(suggested)
         self._choose_words(nearness / table.weights)
+        if decoder.leaning and condition:
+            self._leans = decoder.leaning, condition.labels, decoder.leaning.features(self.words).mT
         every_row = torch.arange(len(z) * rows, device=z.device)
         start = torch.full_like(every_row, END)
         nothing = torch.zeros_like(self._point.total)
@@ -197,9 +231,15 @@ class SteeredWriter(Writer):
         self._bias = self._decoder.bias[self.words][:, None]
 
     def logits(self) -> Tensor:
-        query = self._decoder.query(self._layers.out(self._state[0]), self._point, self._history)
+        hidden = self._state[0]
+        out = self._layers.out(hidden)
+        query = self._decoder.query(hidden, out, self._point, self._history, self._nudge)
         query = query.view(len(self.words), -1, query.shape[-1])
         logits = torch.cat([self._layers.common(query), torch.bmm(query, self._near)], -1)
+        if self._leans:
+            leaning, labels, features = self._leans
+            weights = leaning.weights(hidden.unflatten(0, (len(labels), -1)), labels)
+            logits = logits.baddbmm(weights, features)
         return (logits + self._bias).flatten(0, 1)
 
     def write(self, parents: Tensor, ids: Tensor) -> None:
@@ -216,7 +256,7 @@ class SteeredWriter(Writer):
         self._history = History(
             vectors, trace, keys, written + trace, spent + cost[:, None].float()
         )
-        inputs = self._decoder.inputs(self._point, self._history)
+        inputs = self._decoder.inputs(self._point, self._history, self._nudge)
         self._state = self._layers.cell(inputs, (hidden, cell))
 
 

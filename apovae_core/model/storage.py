@@ -51,12 +51,15 @@ def read_network(folder: Path) -> Network:
         raise UserError(f"{path} holds weights that are not finite numbers.")
     misfit = UserError(f"{path} does not fit the model that {folder} describes.")
     # Before the network is built, since a small file can describe a vast one.
-    if len(manifest.vocabulary) * manifest.architecture.width > sum(
+    tables = len(manifest.labels) if manifest.architecture.decoder == "lstm" else 1
+    if max(tables, 1) * len(manifest.vocabulary) * manifest.architecture.width > sum(
         map(torch.numel, stored.values())
     ):
         raise misfit
     with torch.random.fork_rng(devices=[]):  # loading must not disturb the caller's random numbers
-        network = Network(manifest.architecture, manifest.vocabulary, manifest.depth_scale)
+        network = Network(
+            manifest.architecture, manifest.vocabulary, manifest.depth_scale, manifest.labels
+        )
     if weights.keys() != dict(network.named_parameters()).keys():
         raise misfit
     try:

@@ -52,6 +52,12 @@ class WordTable(nn.Module):
         lengths: Tensor = torch.linalg.vector_norm(self.raw, dim=-1)
         return F.linear(direction, self.raw) / lengths
 
+    def blend(self, ids: Tensor, shares: Tensor) -> Tensor:
+        """The sum of each row's content words' vectors, by their shares. Only those learn."""
+        raw = self.raw.detach()
+        shares = shares * (self.weights[ids] == 1) / torch.linalg.vector_norm(raw, dim=-1)[ids]
+        return F.embedding_bag(ids, raw, mode="sum", per_sample_weights=shares.float())
+
     def recent_keys(self, ids: Tensor) -> list[Tensor]:
         """Each position's own key, then those of the words before it: (batch, time, width) each."""
         lags, time = len(self.chain), ids.shape[1]

@@ -16,7 +16,8 @@ from apovae_core.errors import UserError
 from apovae_core.runs import shelf
 from apovae_core.runs.folder import RunFolder, comparisons_shelf, live_runs
 from apovae_core.runs.records import Order
-from apovae_core.sources import sentence_table
+from apovae_core.sources import examples_of, training_table
+from apovae_core.text.examples import Task
 from apovae_core.text.reading import Reading
 from apovae_core.training.recipes import resolve_recipe
 from apovae_core.training.request import Request
@@ -28,17 +29,19 @@ _NO_TIME = 0.001  # minutes
 
 def start(name: str, request: Request, text: Reading | str, source: str) -> RunFolder:
     """`text` is a user's, or the name of a corpus."""
-    resolve_recipe(request.recipe, request.settings)
+    task = resolve_recipe(request.recipe, request.settings).task
     with shelf.changing_shelf():
         _require_room_in_queue()
         with shelf.adding(name) as folder:
-            _place_order(folder, Order(request=request, source=source), text)
+            _place_order(folder, Order(request=request, source=source), text, task)
         resume(shelf.named(name))
     return shelf.named(name)
 
 
 def start_comparison(plan: Plan, text: Reading | str, source: str) -> RunFolder:
-    plan.entries()
+    task = plan.task()
+    if isinstance(text, Reading):
+        examples_of(text, task)
     with shelf.changing_shelf():
         _require_room_in_queue()
         name = f"{time.strftime('%Y-%m-%d %H.%M.%S')} {shelf.name_from(source)}"
@@ -46,7 +49,7 @@ def start_comparison(plan: Plan, text: Reading | str, source: str) -> RunFolder:
         if folder.path.exists():
             raise UserError("A comparison of this text began a moment ago.")
         folder.path.mkdir(parents=True)
-        _place_order(folder, Order(plan=plan, source=source), text)
+        _place_order(folder, Order(plan=plan, source=source), text, task)
         resume(folder)
     return folder
 
@@ -81,9 +84,9 @@ def stop(folder: RunFolder) -> None:
                 process.kill()
 
 
-def _place_order(folder: RunFolder, order: Order, text: Reading | str) -> None:
+def _place_order(folder: RunFolder, order: Order, text: Reading | str, task: Task) -> None:
     if isinstance(text, Reading):
-        sentence_table(text).astype("str").to_parquet(folder.sentences, index=False)
+        training_table(text, task).astype("str").to_parquet(folder.sentences, index=False)
     else:
         order.corpus = text
     folder.write_order(order)

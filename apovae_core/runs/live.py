@@ -54,8 +54,8 @@ class LiveWatcher(Watcher):
         status.checks = with_check(status.checks, check)
         status.concerns = list(vitals.concerns.values())
         if model._network.shape.has_depth:
-            status.rays = sample_rays(model, vitals.held_out or vitals.seen)
-            status.dots = forming_disk(model, vitals.seen, vitals.seen_losses, status.dots)
+            status.rays = sample_rays(model, (vitals.held_out or vitals.seen).texts)
+            status.dots = forming_disk(model, vitals.seen.texts, vitals.seen_losses, status.dots)
         self._folder.write_status(status)
         now = time.monotonic()
         # It may only double, because the first check also imports libraries.

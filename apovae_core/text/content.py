@@ -18,6 +18,11 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
+def plain_words(text: str) -> list[str]:
+    """The same whether or not a text is tokenised: "was n't" is "wasn't"."""
+    return words(text.lower().replace(" n't", "n't").replace(" n’t", "n’t"))
+
+
 def is_content(word: str) -> bool:
     return len(word) > 1 and word.isalnum() and word not in _stop_words()
 

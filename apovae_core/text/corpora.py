@@ -27,6 +27,7 @@ class NamedCorpus:
     files: Mapping[str, Download]  # by split
     sentences: Callable[[Path, str], Iterator[str]]  # of a file, for a split
     tokenised: bool = False
+    tasks: tuple[str, ...] = ("text",)
 
 
 def _lines(path: Path, split: str) -> Iterator[str]:
@@ -47,6 +48,7 @@ def _dailydialog(path: Path, split: str) -> Iterator[str]:
     for dialogue in dialogues:
         if dialogue["data_split"] == split.replace("valid", "validation"):
             yield from (turn["utterance"] for turn in dialogue["turns"])
+            yield ""  # which parts two dialogues
 
 
 _GITHUB = "https://raw.githubusercontent.com"
@@ -92,21 +94,29 @@ CORPORA = {
         "prepared it. CC BY-NC-SA 4.0.",
         dict.fromkeys(SPLITS, _DAILYDIALOG),
         _dailydialog,
+        tasks=("text", "dialogue"),
     ),
 }
 
 
 def sentences_in_folder(folder: Path, split: str) -> Iterator[str]:
-    """PTB, Yahoo or Yelp, in the files that their publishers named."""
+    """PTB, Yahoo, or Yelp's reviews or sentiment, in the files that their publishers named."""
     require_one_of("split", split, SPLITS)
+    moods = [folder / f"sentiment.{split.replace('valid', 'dev')}.{digit}" for digit in "01"]
+    if all(path.is_file() for path in moods):
+        both = zip(("negative", "positive"), map(_lines_of, moods), strict=True)
+        return iter(["label\ttext", *(f"{mood}\t{line}" for mood, lines in both for line in lines)])
     names = [f"{prefix}{split}.txt" for prefix in ("", "ptb.", "yahoo.", "yelp.")]
     names += ["val.txt"] * (split == "valid")
     found = [folder / name for name in names if (folder / name).is_file()]
     if len(found) != 1:
         problem = "more than one" if found else "none"
         raise UserError(f"{folder} is a folder, and holds {problem} of {', '.join(names)}.")
-    lines = load_bytes(found[0]).decode(errors="replace").splitlines()
-    return (line.rpartition("\t")[2] for line in lines)  # Yelp's lines begin with a rating
+    return (line.rpartition("\t")[2] for line in _lines_of(found[0]))  # Yelp's begin with a rating
+
+
+def _lines_of(path: Path) -> list[str]:
+    return load_bytes(path).decode(errors="replace").splitlines()
 
 
 def corpus_sentences(name: str, split: str, cache: Path, progress: Progress) -> Iterator[str]:

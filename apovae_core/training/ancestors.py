@@ -33,6 +33,22 @@ def find_ancestors(sentences: list[Sentence], vocabulary: Vocabulary) -> list[se
     return [{*pruner.prunings(sentence), *relatives.of(sentence)} for sentence in sentences]
 
 
+def find_turn_ancestors(turns: list[Sentence], vocabulary: Vocabulary) -> list[set[Sentence]]:
+    """A turn loses its later sentences first, and only then is the first one pruned."""
+    stops = _ids([".", "?", "!"], vocabulary)
+    openings = [
+        [
+            turn[: at + 1]
+            for at in range(len(turn) - 1)
+            if turn[at] in stops and turn[at + 1] not in stops
+        ]
+        for turn in turns
+    ]
+    firsts = [found[0] if found else turn for found, turn in zip(openings, turns, strict=True)]
+    pruned = find_ancestors(firsts, vocabulary)
+    return [{*found, *more} for found, more in zip(openings, pruned, strict=True)]
+
+
 class _Pruner:
     """Takes a sentence apart from its end: a phrase's modifiers, its noun, then all of it."""
 

@@ -3,15 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
+from random import Random
+from typing import Any, Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from apovae_core.text.rows import Indices
-from apovae_core.text.vocabulary import END
+from apovae_core.model.cues import Cue
+from apovae_core.text.rows import Indices, Rows
+from apovae_core.text.vocabulary import END, PAD
 from apovae_core.training.corpus import Corpus
 from apovae_core.training.recipes import Recipe
 from apovae_core.training.request import LARGEST_SEED
@@ -31,6 +33,7 @@ class Batch:
     target: Tensor
     slack: Tensor  # the size that the decoder is asked for, less the target's
     labels: Tensor  # the source's, or NO_LABEL
+    cue: Cue | None = None  # what a model with a task is told
 
     def to(self, device: torch.device) -> Self:
         def moved(values: Tensor) -> Tensor:
@@ -38,7 +41,11 @@ class Batch:
             pinned = values.pin_memory() if device.type == "cuda" else values
             return pinned.to(device, non_blocking=True)
 
-        return replace(self, **{k: moved(v) for k, v in vars(self).items() if v is not None})
+        fields: dict[str, Any] = {
+            k: moved(v) for k, v in vars(self).items() if isinstance(v, Tensor)
+        }
+        fields["cue"] = self.cue and Cue(*map(moved, self.cue))
+        return replace(self, **fields)
 
 
 class Batches:
@@ -67,8 +74,26 @@ class Batches:
         if self._recipe.swaps and kind in ("plain", "ancestors"):
             swapped = self._swapped_words(np.random.default_rng([self._seed, 1, step]))
             source, target = swapped[source], swapped[target]
+        ladders, random = self.corpus.ladders[targets], np.random.default_rng([self._seed, 4, step])
+        if kind == "restyled":
+            source = self._restyled(target, ladders, random)
+            slack = slack + self.corpus.costs[source].sum(1) - self.corpus.sizes[targets]
+        else:
+            untold = random.random(len(ladders)) < self._recipe.untold
+            ladders = np.where(untold, self.corpus.cues.nothing, ladders)
         seen = None if kind == "prose" else torch.from_numpy(source)
-        return Batch(seen, *map(torch.from_numpy, (target, slack, self.corpus.labels[sources])))
+        cue = None if self._recipe.task == "text" else self.corpus.cues[ladders]
+        labels = torch.from_numpy(self.corpus.labels[sources])
+        return Batch(seen, torch.from_numpy(target), torch.from_numpy(slack), labels, cue)
+
+    def _restyled(self, target: Indices, ladders: Indices, random: np.random.Generator) -> Indices:
+        restyler, chooser = self.corpus.restyler, Random(int(random.integers(2**32)))
+        assert restyler
+        rows = Rows(
+            restyler.restyled(tuple(row[row != PAD].tolist()), label, chooser)
+            for row, label in zip(target, self.corpus.cues.labels[ladders].tolist(), strict=True)
+        )
+        return rows.padded(np.arange(len(rows)))
 
     def _draw_pool(
         self, random: np.random.Generator, number: int, late: bool
@@ -78,6 +103,7 @@ class Batches:
             "ancestors": recipe.ancestors * any_tall,
             "descendants": (recipe.descendants + late * recipe.late_descendants) * any_tall,
             "prose": recipe.prose + late * recipe.late_prose,
+            "restyled": recipe.restyled,
         }
         counts = {kind: int(share * _POOL + 1e-6) for kind, share in shares.items()}
         counts["plain"] = _POOL - sum(counts.values())
@@ -86,6 +112,7 @@ class Batches:
             "ancestors": self._ancestors,
             "descendants": self._descendants,
             "prose": self._prose,
+            "restyled": self._whole,
         }
         pool = []
         for kind, count in counts.items():
@@ -121,6 +148,13 @@ class Batches:
         """A sentence from any point at its depth, which makes the decoder a language model too."""
         rows, _, slack = self._plain(count, random)
         return rows, rows, slack
+
+    def _whole(self, count: int, random: np.random.Generator) -> _Examples:
+        """Sentences as they were written: an ancestor may have lost what gave it its label."""
+        assert self.corpus.restyler
+        telling = self.corpus.restyler.telling
+        rows = self.corpus.tops[telling[_each_in_turn(len(telling), count, random)]]
+        return rows, rows, random.normal(0, _SIZE_NOISE, count)
 
     def _ancestors(self, count: int, random: np.random.Generator) -> _Examples:
         """Any depth on the way to a sentence asks for the nearest rung, never for padding."""

@@ -8,13 +8,14 @@ from itertools import chain
 import numpy as np
 
 from apovae_core.errors import UserError
+from apovae_core.model.cues import NO_LABEL, Cues
+from apovae_core.text.examples import Examples, Given
 from apovae_core.text.information import DepthScale, token_costs
 from apovae_core.text.rows import Indices, Rows
 from apovae_core.text.vocabulary import END, Vocabulary
-from apovae_core.training.ancestors import Sentence, find_ancestors
+from apovae_core.training.ancestors import Sentence, find_ancestors, find_turn_ancestors
 from apovae_core.training.recipes import Recipe
-
-NO_LABEL = -1
+from apovae_core.training.restyling import Restyler
 
 
 def learn_vocabulary(
@@ -40,9 +41,10 @@ class Corpus:
         recipe: Recipe,
         vocabulary: Vocabulary,
         labels: Mapping[str, int] = {},
+        givens: Sequence[Given] = (),
     ) -> None:
         self.vocabulary = vocabulary
-        costs = token_costs(vocabulary)
+        self.costs = costs = token_costs(vocabulary)
         cost_list = costs.tolist()
 
         @lru_cache(maxsize=4096)  # a sentence's pairs come together, and short ancestors recur
@@ -57,13 +59,19 @@ class Corpus:
             len(sentence) == recipe.max_length and len(vocabulary.ids(text)) > recipe.max_length
             for sentence, text in zip(sentences, texts, strict=True)
         )
+        self.label_names = Examples(texts, givens).label_names
+        self.cues = Cues(givens, recipe, vocabulary, self.label_names)
+        self.restyler: Restyler | None = None
+        if recipe.steers_by_label:
+            self.restyler = Restyler(sentences, self.cues.labels[:-1], len(vocabulary))
         ancestors: defaultdict[Sentence, set[Sentence]] = defaultdict(set)
         for specific, general in pairs:
             ancestors[ids(specific)].add(ids(general))
         known = set(sentences)
         sentences += [sentence for sentence in ancestors if sentence not in known]
         if not pairs and (recipe.ancestors or recipe.descendants or recipe.late_descendants):
-            ancestors.update(zip(sentences, find_ancestors(sentences, vocabulary), strict=True))
+            find = find_turn_ancestors if recipe.task == "dialogue" else find_ancestors
+            ancestors.update(zip(sentences, find(sentences, vocabulary), strict=True))
 
         ladders = []
         for sentence in sentences:
@@ -80,7 +88,8 @@ class Corpus:
         self.labels[self.tops[: len(texts)]] = [labels.get(text, NO_LABEL) for text in texts]
         self.scale = DepthScale.fit(self.sizes[self.tops], np.delete(self.sizes, self.tops))
         self._stride = 2 * self.sizes.max()
-        self._positions = np.repeat(np.arange(len(ladders)), heights) * self._stride + self.sizes
+        self.ladders: Indices = np.repeat(np.arange(len(ladders)), heights)  # each row's
+        self._positions = self.ladders * self._stride + self.sizes
 
     def nearest_rungs(self, ladders: Indices, sizes: np.ndarray) -> Indices:
         above = np.searchsorted(self._positions, ladders * self._stride + sizes)

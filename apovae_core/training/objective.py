@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from apovae_core.geometry.distributions import Density
 from apovae_core.geometry.wrapped import Wrapped
 from apovae_core.model.critic import Critic
+from apovae_core.model.learned_priors import TrainedPrior
 from apovae_core.model.network import Network
 from apovae_core.model.posteriors import Encoding, TreePosterior
 from apovae_core.model.priors import DensePrior, VampPrior
 from apovae_core.training.batches import Batch, Batches
-from apovae_core.training.corpus import NO_LABEL
+from apovae_core.training.collaborating import Collaboration
 from apovae_core.training.lagging import Lagging
 from apovae_core.training.phases import Phase, Step, model_optimiser
 from apovae_core.training.recipes import Recipe
 from apovae_core.training.schedules import kl_weight, learning_rate
+from apovae_core.training.terms import Adversary, BagOfWords, Classifier
 
 _STRONGEST_GRAFT = 0.9
 _SHORTFALL_WEIGHT = 2  # so that a nat of information is cheaper to send than to lack
@@ -29,10 +30,14 @@ class Objective:
         self, network: Network, recipe: Recipe, batches: Batches, held_out: Sequence[str] = ()
     ) -> None:
         self._network, self._recipe = network, recipe
-        self._classifier: nn.Linear | None = None
-        if recipe.alpha:
-            device = next(network.parameters()).device
-            self._classifier = nn.Linear(recipe.latent, batches.corpus.label_count).to(device)
+        counts = torch.tensor(network.vocabulary.counts, dtype=torch.float32)
+        labels = batches.corpus.label_count
+        self._classifier = Classifier(recipe.latent, labels) if recipe.alpha else None
+        self._bag = BagOfWords(recipe, counts) if recipe.bow else None
+        self._adversary = Adversary(recipe, len(network.labels)) if recipe.adversary else None
+        self._helpers = nn.ModuleList(filter(None, [self._classifier, self._bag]))
+        for module in filter(None, [self._adversary, *self._helpers]):
+            module.to(next(network.parameters()).device)
         self._lagging: Lagging | None = None
         if recipe.lag_steps:
             self._lagging = Lagging(network, recipe, batches, held_out, self._model_loss)
@@ -41,16 +46,19 @@ class Objective:
         network, recipe = self._network, self._recipe
         critics = {"critic": network.critic, "aggregate_critic": network.aggregate_critic}
         others = [self._critic_phase(name, critic) for name, critic in critics.items() if critic]
-        if network.critic and isinstance(network.prior, VampPrior):
-            pseudo_inputs = list(network.prior.parameters())
-            adam = torch.optim.Adam(pseudo_inputs, fused=True)
-            others.append(Phase("prior", self._prior_loss, pseudo_inputs, adam, self._rate))
+        if others and isinstance(network.prior, VampPrior | TrainedPrior):
+            others.append(self._prior_phase(network.prior))
+        if self._adversary:
+            others.append(self._adversary_phase(self._adversary))
 
         taken = {id(values) for phase in others for values in phase.parameters}
-        kept = dict(self._classifier.named_parameters()) if self._classifier else {}
-        weights = [v for v in (*network.parameters(), *kept.values()) if id(v) not in taken]
+        kept = dict(self._helpers.named_parameters())
+        every = (*network.parameters(), *kept.values())
+        weights = [values for values in every if values.requires_grad and id(values) not in taken]
         optimiser = model_optimiser(weights, recipe)
         model = Phase("model", self._model_loss, weights, optimiser, self._rate, kept=dict(kept))
+        if recipe.rebuild:
+            return Collaboration(network, recipe).phases(model)
         return [*(self._lagging.phases(model) if self._lagging else [model]), *others]
 
     def _rate(self, step: Step) -> float:
@@ -59,36 +67,47 @@ class Objective:
     def _model_loss(self, step: Step) -> Tensor:
         network, batch = self._network, step.batch
         beta = kl_weight(self._recipe, step.progress)
+        condition = network.condition(batch.cue)
         if isinstance(network.posterior, TreePosterior):
             encoding, penalty = self._place_in_tree(network.posterior, batch)
         else:
             assert batch.source is not None
-            encoding, penalty = network.encode(batch.source, beta), torch.zeros(())
+            encoding, penalty = network.encode(batch.source, beta, condition), torch.zeros(())
         z, divergence = self._draw(encoding)
-        reconstruction: Tensor = network.decoder(batch.target, z).mean()
+        reconstruction: Tensor = network.decoder(batch.target, z, condition).mean()
         step.reconstruction = reconstruction.detach()
         if batch.source is not None:
             step.drawn = z.detach(), encoding.summary.detach()
             penalty = penalty + beta * divergence
             if self._recipe.least_information and isinstance(encoding.distribution, Wrapped):
                 penalty = penalty + _SHORTFALL_WEIGHT * self._shortfall(encoding.distribution)
-            if self._classifier:
-                logits = self._classifier(network.space.coordinates(z).float()).float()
-                wrong = F.cross_entropy(
-                    logits, batch.labels, ignore_index=NO_LABEL, reduction="sum"
-                )
-                penalty = penalty + self._recipe.alpha * wrong / len(z)
+            if self._helpers or self._adversary:
+                penalty = penalty + self._extra_terms(z, encoding.summary, batch)
         return reconstruction + penalty
+
+    def _extra_terms(self, z: Tensor, summary: Tensor, batch: Batch) -> Tensor:
+        recipe, points = self._recipe, self._network.space.coordinates(z).float()
+        total = torch.zeros(())
+        if self._classifier:
+            total = total + recipe.alpha * self._classifier.loss(points, batch.labels)
+        if self._bag:
+            context = summary[:, : recipe.context_size].float()
+            total = total + recipe.bow * self._bag.loss(points, context, batch.target)
+        if self._adversary and batch.cue:
+            hiding = self._adversary.encoder_loss(points, batch.cue.labels)
+            total = total + recipe.adversary * hiding
+        return total
 
     def _draw(self, encoding: Encoding) -> tuple[Tensor, Tensor]:
         """A point for each sentence, and the batch's KL term."""
         network, posterior = self._network, encoding.distribution
+        prior = network.prior_given(encoding.summary)
         if critic := network.aggregate_critic or network.critic:
             z = posterior.sample()
             divergence: Tensor = critic(z, encoding.summary).mean()
-        elif isinstance(network.prior, DensePrior) and isinstance(posterior, Density):
+        elif isinstance(prior, DensePrior) and isinstance(posterior, Density):
             drawn = posterior.draw()
-            z, divergence = drawn.z, network.prior.kl(posterior, drawn).mean()
+            z, divergence = drawn.z, prior.kl(posterior, drawn).mean()
         else:
             return posterior.sample(), torch.zeros(())
         free = self._recipe.free_bits
@@ -138,17 +157,51 @@ class Objective:
         )
 
     def _critic_loss(self, critic: Critic, step: Step) -> Tensor | None:
-        if step.drawn is None or self._network.prior is None:
+        if step.drawn is None:
             return None
         z, summary = step.drawn
         with torch.no_grad():
-            from_prior = self._network.prior.sample_like(z)
-        return -critic.dual_kl(z, from_prior, summary).mean()
+            from_prior = self._from_prior(z, summary)
+        loss = -self._estimate(critic, z, from_prior, summary)
+        if self._recipe.divergence == "wasserstein":
+            steepness = critic.gradient_penalty(z, from_prior, summary).mean()
+            loss = loss + self._recipe.gradient_penalty * steepness
+        return loss
+
+    def _estimate(self, critic: Critic, z: Tensor, from_prior: Tensor, summary: Tensor) -> Tensor:
+        by_wasserstein = self._recipe.divergence == "wasserstein"
+        estimate = critic.wasserstein if by_wasserstein else critic.dual_kl
+        return estimate(z, from_prior, summary).mean()
+
+    def _from_prior(self, z: Tensor, summary: Tensor) -> Tensor:
+        prior = self._network.prior_given(summary.float())
+        assert prior
+        return prior.sample_like(z)
+
+    def _prior_phase(self, prior: VampPrior | TrainedPrior) -> Phase:
+        weights = list(prior.parameters())
+        if isinstance(prior, VampPrior):
+            adam = torch.optim.Adam(weights, fused=True)
+            return Phase("prior", self._prior_loss, weights, adam, self._rate)
+        # With less momentum, as is usual for a generator that chases a critic.
+        adam = torch.optim.Adam(weights, betas=(0.5, 0.999), fused=True)
+        share = self._recipe.prior_rate / self._recipe.rate
+        return Phase("prior", self._prior_loss, weights, adam, lambda s: share * self._rate(s))
 
     def _prior_loss(self, step: Step) -> Tensor:
-        """The pseudo-inputs descend equation 10. Algorithm 1's ascent would drive them off."""
-        network = self._network
-        critic = network.aggregate_critic or network.critic
-        assert step.drawn and critic and network.prior
+        """A prior descends equation 10. Algorithm 1's ascent would drive it off."""
+        critic = self._network.aggregate_critic or self._network.critic
+        assert step.drawn and critic
         z, summary = step.drawn
-        return critic.dual_kl(z, network.prior.sample_like(z), summary).mean()
+        return self._estimate(critic, z, self._from_prior(z, summary), summary)
+
+    def _adversary_phase(self, adversary: Adversary) -> Phase:
+        def loss(step: Step) -> Tensor:
+            assert step.drawn and step.batch.cue
+            points = self._network.space.coordinates(step.drawn[0]).float()
+            return adversary.loss(points, step.batch.cue.labels)
+
+        kept, rate = dict(adversary.named_parameters()), self._recipe.critic_rate
+        weights = list(kept.values())
+        adam = torch.optim.Adam(weights, betas=(0.5, 0.999), fused=True)
+        return Phase("adversary", loss, weights, adam, lambda _: rate, kept=dict(kept))

@@ -30,6 +30,7 @@ class Output:
             seed=self.seed,
             steps=step,
             figures=figures,
+            labels=list(network.labels),
             depth_scale=network.scale,
             vocabulary=network.vocabulary,
         )

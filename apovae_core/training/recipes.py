@@ -41,12 +41,19 @@ class Recipe(Architecture):
     lag_steps: int = Field(0, ge=0, le=1000, description="LAG-VAE's most encoder updates a step.")
     alpha: float = Field(0.0, ge=0, description="α: weight of a classifier of the file's labels.")
     labelled: float = Field(1.0, gt=0, le=1, description="Share of the labels that it may see.")
+    bow: float = Field(0.0, ge=0, description="Weight of the loss on a sentence's bag of words.")
+    co_steps: int = Field(250, ge=1, description="`rebuild`: steps that each part trains in turn.")
+    adversary: float = Field(0.0, ge=0, description="Weight of hiding the label from the latent.")
+    gradient_penalty: float = Field(10.0, ge=0, description="Holds a Wasserstein critic's slope.")
+    prior_rate: float = Field(3e-4, gt=0, le=1, description="Of a prior that a critic teaches.")
     critic_rate: float = Field(1e-3, gt=0, le=1, description="The critic's learning rate.")
     critic_steps: int = Field(1, ge=1, le=100, description="Critic updates a step.")
 
     ancestors: float = Field(0.0, ge=0, description="Share of batches that drop detail.")
     descendants: float = Field(0.0, ge=0, description="Share of batches that add detail.")
     prose: float = Field(0.0, ge=0, description="Share of batches with random directions.")
+    restyled: float = Field(0.0, ge=0, description="Share of batches that change the label.")
+    untold: float = Field(0.0, ge=0, le=1, description="Share of labels or contexts withheld.")
     late_descendants: float = Field(0.0, ge=0, description="Added after step 5,000.")
     late_prose: float = Field(0.0, ge=0, description="Added after step 5,000.")
     grafts: float = Field(0.0, ge=0, le=1, description="Share of directions mixed with another.")
@@ -69,9 +76,11 @@ class Recipe(Architecture):
     @model_validator(mode="after")
     def _check_batches(self) -> Self:
         shares = self.ancestors + self.descendants + self.prose
-        shares += self.late_descendants + self.late_prose
+        shares += self.late_descendants + self.late_prose + self.restyled
         if round(shares, 9) > 1:
-            raise ValueError("ancestors, descendants and prose, late or not, add up to over 1")
+            raise ValueError(
+                "ancestors, descendants, prose and restyled, late or not, add up to over 1"
+            )
         if self.posterior != "tree" and (shares or self.grafts or self.swaps or self.level):
             raise ValueError("the hierarchy's batches and terms need posterior=tree")
         if self.lag_steps and self.divergence != "exact":
@@ -80,6 +89,14 @@ class Recipe(Architecture):
             raise ValueError("least_information needs a normal posterior and prior=normal")
         if self.alpha and self.posterior in ("tree", "none"):
             raise ValueError(f"alpha does not go with posterior={self.posterior}")
+        if self.task != "text" and (self.alpha or self.lag_steps):
+            raise ValueError("alpha and lag_steps need task=text")
+        if self.task != "transfer" and (self.restyled or self.adversary):
+            raise ValueError("restyled and adversary need task=transfer")
+        if self.decoder == "steered" and (self.adversary or self.bow):
+            raise ValueError("adversary and bow need decoder=lstm")
+        if self.untold and self.adversary:
+            raise ValueError("untold does not go with adversary")
         return self
 
 

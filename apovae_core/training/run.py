@@ -41,7 +41,7 @@ _DEFAULT_MINUTES = 5
 _SEEN_CHECKED, _HELD_OUT_CHECKED = 200, 1000  # sentences behind a check
 _STEPS_BETWEEN_GLANCES = 20  # reading a loss makes a GPU wait
 # These change no weight, so a run may resume with other values.
-_AFTER_TRAINING = {"description", "beam", "tidy", "fit", "bits", "map_size"}
+_AFTER_TRAINING = {"description", "beam", "tidy", "fit", "strength", "bits", "map_size"}
 
 
 class Diverged(UserError):
@@ -105,14 +105,17 @@ class _Run:
             vocabulary = start.vocabulary(learn_vocabulary(text.sentences, text.pairs, recipe))
             parent = start.parent.name if start.parent else None
         self._output = Output(folder, recipe, parent, seed)
-        corpus = Corpus(sentences, text.pairs, recipe, vocabulary, text.label_numbers(recipe, seed))
+        labels = text.label_numbers(recipe, seed)
+        corpus = Corpus(sentences, text.pairs, recipe, vocabulary, labels, split.givens)
         self._batches = Batches(corpus, recipe, seed)
-        seen = random.Random(0).sample(sentences, min(len(sentences), _SEEN_CHECKED))
-        self._vitals = Vitals(seen, self._held_out[:_HELD_OUT_CHECKED])
+        seen = random.Random(0).sample(range(len(sentences)), min(len(sentences), _SEEN_CHECKED))
+        self._vitals = Vitals(split.training.take(seen), split.held_out.first(_HELD_OUT_CHECKED))
 
         torch.manual_seed(seed)
-        self._network = network = Network(recipe, vocabulary, corpus.scale)
+        self._network = network = Network(recipe, vocabulary, corpus.scale, corpus.label_names)
         start.inherit(network)
+        if corpus.restyler and network.evidence is not None:
+            network.evidence.copy_(torch.from_numpy(corpus.restyler.evidence))
         self._phases = Objective(network.to(device), recipe, self._batches, self._held_out).phases()
         self._at = Position(
             fingerprint=text.fingerprint(recipe, seed), bfloat16=has_bfloat16(device)

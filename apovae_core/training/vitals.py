@@ -1,7 +1,5 @@
 """How a model is doing in mid-training, and what should worry its trainer."""
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor
 
@@ -9,6 +7,7 @@ from apovae_core.evaluation.likelihood import active_units, sentence_terms
 from apovae_core.geometry.distributions import Distribution
 from apovae_core.model.model import Model
 from apovae_core.model.network import Network
+from apovae_core.text.examples import Examples
 from apovae_core.text.rows import Rows
 
 Check = dict[str, float]
@@ -25,7 +24,7 @@ _OVERFIT_SHARE, _OVERFIT_NATS = 1.05, 0.5  # of and over the best held-out loss
 
 
 class Vitals:
-    def __init__(self, seen: Sequence[str], held_out: Sequence[str]) -> None:
+    def __init__(self, seen: Examples, held_out: Examples) -> None:
         self.seen, self.held_out = seen, held_out
         self.seen_losses = torch.zeros(len(seen))  # nats a token, at the last check
         self.concerns: dict[str, str] = {}  # at the last check, by kind
@@ -33,12 +32,12 @@ class Vitals:
 
     @torch.no_grad()
     def check(self, model: Model, step: int, loss: float, used: float) -> Check:
-        network, rows = model._network, _rows(model._network, self.seen)
-        losses, posteriors, means = _measure(network, rows)
-        self.seen_losses = losses / torch.from_numpy(rows.lengths + 1)
+        network = model._network
+        losses, posteriors, means = _measure(network, self.seen)
+        self.seen_losses = losses / torch.from_numpy(_rows(network, self.seen).lengths + 1)
         check = {"step": step, "loss": loss, "train_loss": float(losses.mean())}
         if self.held_out:
-            losses, posteriors, means = _measure(network, _rows(network, self.held_out))
+            losses, posteriors, means = _measure(network, self.held_out)
             check["valid_loss"] = float(losses.mean())
         check |= means
         if network.shape.has_latent:
@@ -52,20 +51,22 @@ class Vitals:
         return check
 
 
-def _rows(network: Network, texts: Sequence[str]) -> Rows:
-    return Rows(network.vocabulary.ids(text)[: network.shape.max_length] for text in texts)
+def _rows(network: Network, examples: Examples) -> Rows:
+    return Rows(network.vocabulary.ids(text)[: network.shape.max_length] for text in examples.texts)
 
 
-def _measure(network: Network, rows: Rows) -> tuple[Tensor, Distribution, Check]:
+def _measure(network: Network, examples: Examples) -> tuple[Tensor, Distribution, Check]:
     """Each sentence's nats from its posterior's centre, the posteriors, and means over draws."""
+    rows, cues = _rows(network, examples), network.cues(examples.givens)
     losses, statistics = torch.empty(len(rows)), []
     means: Check = {}
     for group in rows.by_length(_TOKENS_AT_ONCE):
         ids = torch.from_numpy(rows.padded(group))
-        encoding = network.encode(ids)
+        condition = network.condition(cues[group])
+        encoding = network.encode(ids, condition=condition)
         statistics.append(encoding.statistics)
-        losses[group] = network.decoder(ids, encoding.distribution.centre)
-        each = sentence_terms(network, ids, encoding, 1)
+        losses[group] = network.decoder(ids, encoding.distribution.centre, condition)
+        each = sentence_terms(network, ids, encoding, 1, condition)
         if "kl" in each:
             each["neg_elbo"] = each["reconstruction"] + each["kl"]
         for name in filter(each.__contains__, _REPORTED):

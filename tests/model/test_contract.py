@@ -13,6 +13,7 @@ from apovae_core.model.model import tokenised
 from apovae_core.text.vocabulary import PAD
 from apovae_core.training.named_recipes import RECIPES
 
+TEXT_RECIPES = [name for name, recipe in RECIPES.items() if recipe.task == "text"]
 VARIANTS = {
     "tree": ("tree", {}),
     "flat": ("tree", dict(curvature=0)),
@@ -20,7 +21,11 @@ VARIANTS = {
     "curvature 2": ("tree", dict(curvature=2)),
     "small latent": ("tree", dict(latent=6)),
     "tree with the paper's decoder": ("tree", dict(decoder="lstm")),
-    **{name: (name, {}) for name in RECIPES if name not in ("tree", "lm", "beta-vae", "cyc-vae")},
+    **{
+        name: (name, {})
+        for name in TEXT_RECIPES
+        if name not in ("tree", "lm", "beta-vae", "cyc-vae")
+    },
     "tied": ("apo-vae", dict(tie=True, hidden=20)),
 }
 TEXTS = ["A dog runs.", "A tall man kicks a ball in the park at night.", "Zebras!", "cat"]

@@ -7,7 +7,8 @@ from apovae_core.training.hardware import has_bfloat16
 from apovae_core.training.named_recipes import RECIPES
 from apovae_core.training.phases import Step
 
-NEVER_WAITING = [name for name in RECIPES if name != "lag-vae"]  # which stops when its loss rises
+TEXT_RECIPES = [name for name, recipe in RECIPES.items() if recipe.task == "text"]
+NEVER_WAITING = [name for name in TEXT_RECIPES if name != "lag-vae"]  # it stops as its loss rises
 
 
 @pytest.mark.parametrize("name", [name for name in NEVER_WAITING if name != "sa-vae"])

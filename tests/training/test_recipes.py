@@ -34,7 +34,7 @@ def test_shares_that_add_up_to_one_are_not_refused_for_rounding():
         ("bush", {}, "no recipe 'bush'. Choose tree, apo-vae"),
         ("tree", dict(name="bush"), "no recipe 'bush'"),
         ("tree", dict(curvture=1), "no setting 'curvture'. Try: curvature"),
-        ("tree", dict(zzz=1, yyy=2, xxx=3, www=4), "no setting 'zzz'. Try: alpha, ancestors"),
+        ("tree", dict(zzz=1, yyy=2, xxx=3, www=4), "no setting 'zzz'. Try: adversary, alpha"),
         ("tree", dict(curvature=-1), "curvature: .* greater than or equal to 0"),
         ("tree", dict(rate="nan"), "rate: .* finite"),
         ("tree", dict(batch="many"), "batch: .* integer"),

@@ -33,6 +33,10 @@ class Reading:
     notes: list[str]  # one-line remarks for the user
     tokenised: bool = False  # a published corpus, whose tokens are what lies between spaces
 
+    def notes_for(self, task: str) -> list[str]:
+        """A dialogue is long by nature, and must not be split."""
+        return [note for note in self.notes if task != "dialogue" or _SPLIT_HINT not in note]
+
 
 def read_file(path: str | Path, options: ReadOptions = _DEFAULTS) -> Reading:
     return read_bytes(load_bytes(Path(path)), Path(path).name, options)

@@ -1,6 +1,7 @@
 """The table that every format is read into, and how its columns are named and found."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -13,6 +14,9 @@ from apovae_core.text.reading.prose import count_words, is_usual_heading
 
 Cell = str | int | float | bool | None
 Item = TypeVar("Item")
+
+# A file may have nothing but such a column, of lists.
+_TURNS = re.compile(r"messages|turns|utts|utterances|dialog(ue)?|conversations?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ class Table:
         # A word a row may be only labels, beside a text column that is terse or empty.
         if best and words[best] <= len(sample) and named:
             return max(named, key=words.__getitem__)
-        return best if best and words[best] else None
+        return best if best and words[best] else next(filter(_TURNS.fullmatch, words), None)
 
 
 def words_in(cells: Iterable[object]) -> int:
