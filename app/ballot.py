@@ -55,7 +55,8 @@ def take_vote(ballot: Ballot, names: tuple[str, str], judge: str, path: Path) ->
     ):
         column.markdown("\n".join([f"**{title}**\n", *(f"- {plain(text)}" for text in replies)]))
     choices = {}
-    for column, (name, question) in zip(st.columns(len(CRITERIA)), CRITERIA.items(), strict=True):
+    columns = st.columns(len(CRITERIA), vertical_alignment="bottom")
+    for column, (name, question) in zip(columns, CRITERIA.items(), strict=True):
         choices[name] = column.segmented_control(
             f"**{name.title()}.** {question}",
             (_LEFT, _TIE, _RIGHT),
