@@ -18,6 +18,7 @@ from apovae_core.training.request import SCRATCH
 
 LONGEST_NAME = 60
 _NAME = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]*")
+_KEPT_FOR_SHIPPING = ("reviews", "dailydialog")  # one would hide the user's
 
 
 @contextmanager
@@ -83,7 +84,7 @@ def _objection(name: str, besides: str = "") -> str | None:
         )
     if not pathvalidate.is_valid_filename(name, platform="universal"):
         return f"{name!r} cannot be a folder's name on every system. Choose another."
-    if name.casefold() in (SCRATCH, *shipped_models()):
+    if name.casefold() in (SCRATCH, *_KEPT_FOR_SHIPPING, *shipped_models()):
         return f"The name {name!r} is kept for the app's own use. Choose another."
     # In any letter case, since many file systems tell none apart.
     others = (path.name for path in users_shelf().glob("*") if path.name != besides)
