@@ -77,7 +77,7 @@ def require_models(task: Task) -> dict[str, Path]:
 def pick_task_model(
     task: Task, label_visibility: Literal["visible", "collapsed"] = "visible"
 ) -> str:
-    names, key = list(require_models(task)), f"model/{task}"
+    names, key = list(models_for(task)), f"model/{task}"
     if st.session_state.get(key) not in names:
         st.session_state[key] = names[0]
     return st.selectbox(

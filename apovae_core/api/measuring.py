@@ -51,12 +51,8 @@ def evaluate(
     """
     model, options = load(model), ReadOptions(column, label_column, encoding, split)
     with progress_bar() as progress:
-        reading, task, real = (
-            read_source(file, options, progress),
-            model._network.shape.task,
-            Examples([]),
-        )
-        test = examples_of(reading, task)
+        reading, task = read_source(file, options, progress), model._network.shape.task
+        test, real = examples_of(reading, task), Examples([])
         if reference is not None:
             real = examples_of(read_source(reference, options, progress), task)
         of_task: TransferExam | DialogueExam | None = None

@@ -33,10 +33,8 @@ def account_of(model: Model, sentence: str) -> Account:
     if not network.shape.has_latent:
         return Account(unknown, figures)
     ids = torch.from_numpy(tokenised(network, [sentence]).padded(torch.arange(1).numpy()))
-    posterior, has_depth = (
-        network.encode(ids, condition=model._condition).distribution,
-        network.shape.has_depth,
-    )
+    posterior = network.encode(ids, condition=model._condition).distribution
+    has_depth = network.shape.has_depth
     z = posterior.centre[0]
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)

@@ -21,6 +21,7 @@ class Collaboration:
     def __init__(self, network: Network, recipe: Recipe) -> None:
         assert isinstance(network.decoder, LstmDecoder)
         self._network, self._decoder, self._recipe = network, network.decoder, recipe
+        self._last_nats: Tensor | float = 0.0  # reported in the CVAE's turn, which writes no words
 
     def phases(self, model: Phase) -> list[Phase]:
         network, rebuild = self._network, self._decoder.rebuild
@@ -43,8 +44,6 @@ class Collaboration:
         nats = self._decoder.nats(step.batch.target, features).mean()
         step.reconstruction = self._last_nats = nats.detach()
         return nats + kl.clamp_min(self._recipe.free_bits)
-
-    _last_nats: Tensor | float = 0.0  # reported through the CVAE's turn, which writes no words
 
     def _cvae_loss(self, step: Step) -> Tensor | None:
         if not step.number // self._recipe.co_steps % 2:
