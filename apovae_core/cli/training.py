@@ -72,10 +72,15 @@ def train(
         text = Material.read(reading, valid, pairs or (), how, watcher.progress, task)
         watcher.preface = describe_reading(reading, task)
         from apovae_core.training import hardware, run
+        from apovae_core.training.team import joining
 
         hardware.keep_freed_memory()
-        run.train(text, out, request, resume, watcher)
-        remark(f"The model is in {out}.")
+        with joining() as team:
+            if team.leads:
+                run.train(text, out, request, resume, watcher, team=team)
+                remark(f"The model is in {out}.")
+            else:
+                run.follow(text, out, request, team)
 
 
 def _print_check(check: dict[str, float], as_json: bool) -> None:

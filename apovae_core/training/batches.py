@@ -1,6 +1,7 @@
 """The batch for any step, as a function of the seed alone, so that a run can resume exactly."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
@@ -41,10 +42,16 @@ class Batch:
             pinned = values.pin_memory() if device.type == "cuda" else values
             return pinned.to(device, non_blocking=True)
 
+        return self._with_each(moved)
+
+    def rows(self, some: slice) -> Self:
+        return self._with_each(lambda values: values[some])
+
+    def _with_each(self, change: Callable[[Tensor], Tensor]) -> Self:
         fields: dict[str, Any] = {
-            k: moved(v) for k, v in vars(self).items() if isinstance(v, Tensor)
+            k: change(v) for k, v in vars(self).items() if isinstance(v, Tensor)
         }
-        fields["cue"] = self.cue and Cue(*map(moved, self.cue))
+        fields["cue"] = self.cue and Cue(*map(change, self.cue))
         return replace(self, **fields)
 
 

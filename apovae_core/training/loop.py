@@ -12,6 +12,7 @@ from apovae_core.model.network import Network
 from apovae_core.training.batches import Batches
 from apovae_core.training.checkpoint import Position
 from apovae_core.training.phases import Phase, Step
+from apovae_core.training.team import ALONE, Team
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def take_steps(
     at: Position,
     seed: int,
     clip: float,
+    team: Team = ALONE,
 ) -> Iterator[Step]:
     """Trains until the budget is spent, moving `at` along and yielding after every step."""
     device = next(network.parameters()).device
@@ -45,8 +47,9 @@ def take_steps(
         began = time.perf_counter()
         network.train()
         # Noise is a function of the step, so a checkpoint needs no generator's state.
-        torch.manual_seed(np.random.SeedSequence([seed, 2, at.step]).generate_state(1)[0])
-        step = Step(batches[at.step].to(device), at.step, progress)
+        seeds = np.random.SeedSequence([seed, 2, at.step]).generate_state(team.size)
+        torch.manual_seed(seeds[team.rank])
+        step = Step(team.share(batches[at.step]).to(device), at.step, progress)
         for phase in phases:
             for _ in range(phase.repeats):
                 with torch.autocast(device.type, torch.bfloat16, enabled=at.bfloat16):
@@ -55,7 +58,7 @@ def take_steps(
                     break
                 _descend(phase, loss, phase.rate(step), clip)
         at.step += 1
-        at.seconds += time.perf_counter() - began
+        at.seconds = team.leaders_clock(at.seconds + time.perf_counter() - began)
         yield step
 
 

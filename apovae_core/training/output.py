@@ -42,14 +42,12 @@ class Output:
         return Model(copy.deepcopy(network, shared).cpu(), self.folder)
 
 
-def saved_run(folder: Path, resume: bool) -> manifest.Manifest | None:
-    """What the folder's last save describes, if the run is to go on from there."""
+def has_save(folder: Path, resume: bool) -> bool:
+    """Whether the run is to go on from one."""
     has_checkpoint = (folder / CHECKPOINT_FILE).exists()
     if (has_checkpoint or (folder / MODEL_FILE).exists()) and not resume:
         raise UserError(f"{folder} already holds a model. Resume it, or choose another.")
-    if has_checkpoint:
-        return manifest.read_manifest(folder)
     # A run that died before its first whole save begins again. A finished model must not.
-    if resume and (not folder.is_dir() or (folder / MAP_FILE).exists()):
+    if resume and not has_checkpoint and (not folder.is_dir() or (folder / MAP_FILE).exists()):
         raise UserError(f"{folder} has no checkpoint to resume from.")
-    return None
+    return has_checkpoint

@@ -2,6 +2,8 @@
 
 import math
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import torch
@@ -12,7 +14,7 @@ from apovae_core.errors import UserError
 from apovae_core.evaluation.hierarchy import hierarchy_figures
 from apovae_core.explore.opening import write_opening_map
 from apovae_core.files import sole_writer
-from apovae_core.model.manifest import Manifest
+from apovae_core.model.manifest import Manifest, read_manifest
 from apovae_core.model.model import Model
 from apovae_core.model.network import Network
 from apovae_core.model.storage import read_network
@@ -30,12 +32,14 @@ from apovae_core.training.hardware import (
 from apovae_core.training.loop import Budget, take_steps
 from apovae_core.training.material import Material
 from apovae_core.training.objective import Objective
-from apovae_core.training.output import Output, saved_run
+from apovae_core.training.output import Output, has_save
+from apovae_core.training.phases import Step
 from apovae_core.training.recipes import resolve_recipe
 from apovae_core.training.request import Request
 from apovae_core.training.start import Start, choose_start
+from apovae_core.training.team import ALONE, Team
 from apovae_core.training.vitals import Vitals
-from apovae_core.training.watcher import Stopped, Watcher
+from apovae_core.training.watcher import UNWATCHED, Stopped, Watcher
 
 _DEFAULT_MINUTES = 5
 _SEEN_CHECKED, _HELD_OUT_CHECKED = 200, 1000  # sentences behind a check
@@ -55,20 +59,42 @@ def train(
     resume: bool,
     watcher: Watcher,
     measure: bool = True,
+    team: Team = ALONE,
 ) -> Model:
     """`measure` stores the held-out text's hierarchy figures with the model."""
+    with _prepared(text, folder, request, resume, watcher, team) as run:
+        run.lead()
+        return run.finish(measure)
+
+
+def follow(text: Material, folder: Path, request: Request, team: Team) -> None:
+    """The part of a process that does not lead its team: it takes steps, and writes nothing."""
+    with _prepared(text, folder, request, False, UNWATCHED, team) as run:
+        for _ in run.steps():
+            pass
+
+
+@contextmanager
+def _prepared(
+    text: Material, folder: Path, request: Request, resume: bool, watcher: Watcher, team: Team
+) -> Iterator["_Run"]:
     request = text.suiting(request)
     with (
         naming_shortages(folder),
         using_threads(request.threads),
         torch.random.fork_rng(devices=[]),
     ):
-        device, saved = choose_device(request.device), saved_run(folder, resume)
-        start = _go_on(saved, request, folder) if saved else choose_start(request, text.sentences)
-        with sole_writer(folder):
-            run = _Run(text, folder, request, start, saved, device, watcher)
-            run.take_steps()
-            return run.finish(measure)
+        device = choose_device(team.device_name(request.device))
+        if device.type == "cuda" and team.size > 1:
+            torch.cuda.set_device(device)  # or NCCL would take the first GPU in every process
+        with team.leaders_save(folder, team.leads and has_save(folder, resume)) as saved:
+            if saved:
+                start = _go_on(read_manifest(saved), request, folder)
+            else:
+                start = choose_start(request, text.sentences)
+            team.require_fit(start.recipe)
+            with sole_writer(folder) if team.leads else nullcontext():
+                yield _Run(text, folder, request, start, saved, device, watcher, team)
 
 
 def _go_on(saved: Manifest, request: Request, folder: Path) -> Start:
@@ -90,17 +116,25 @@ class _Run:
         folder: Path,
         request: Request,
         start: Start,
-        saved: Manifest | None,
+        saved: Path | None,
         device: torch.device,
         watcher: Watcher,
+        team: Team,
     ) -> None:
         watcher.progress("Preparing the text", 0)
         recipe, seed = start.recipe, request.seed
-        self._text, self._request, self._watcher = text, request, watcher
+        self._text, self._watcher, self._team = text, watcher, team
+        self._save_every = request.save_every
+        no_limit = not (request.minutes or request.steps)
+        self._budget = Budget(request.steps, _DEFAULT_MINUTES if no_limit else request.minutes)
+        fingerprint = text.fingerprint(recipe, seed)
+        settings = recipe.model_dump_json(exclude=_AFTER_TRAINING)
+        team.require_same(f"{fingerprint} {self._budget} {settings}")
         split = text.holding_out(recipe.hold_out, seed)
         sentences, self._held_out = split.sentences, split.valid
         if saved:
-            vocabulary, parent = saved.vocabulary, saved.parent
+            before = read_manifest(saved)
+            vocabulary, parent = before.vocabulary, before.parent
         else:
             vocabulary = start.vocabulary(learn_vocabulary(text.sentences, text.pairs, recipe))
             parent = start.parent.name if start.parent else None
@@ -117,28 +151,30 @@ class _Run:
         if corpus.restyler and network.evidence is not None:
             network.evidence.copy_(torch.from_numpy(corpus.restyler.evidence))
         self._phases = Objective(network.to(device), recipe, self._batches, self._held_out).phases()
-        self._at = Position(
-            fingerprint=text.fingerprint(recipe, seed), bfloat16=has_bfloat16(device)
-        )
+        self._at = Position(fingerprint=fingerprint, bfloat16=has_bfloat16(device))
         if saved:
-            self._at = read_checkpoint(folder, network, self._phases, self._at.fingerprint)
+            self._at = read_checkpoint(saved, network, self._phases, fingerprint)
             self._at.bfloat16 &= has_bfloat16(device)
 
         cut = f"Sentences cut at {recipe.max_length} tokens: {corpus.cut:,}." * (corpus.cut > 0)
-        notes = start.note, f"Device: {describe_device(device)}.", cut
+        together = f", in the first of {team.size} processes" * (team.size > 1)
+        notes = start.note, f"Device: {describe_device(device)}{together}.", cut
         watcher.began([note for note in notes if note])
 
-    def take_steps(self) -> None:
-        request, at, recipe = self._request, self._at, self._output.recipe
-        no_limit = not (request.minutes or request.steps)
-        budget = Budget(request.steps, _DEFAULT_MINUTES if no_limit else request.minutes)
-        losses: list[Tensor | float] = []
-        for step in take_steps(
-            self._network, self._phases, self._batches, budget, at, request.seed, recipe.clip
-        ):
+    def steps(self) -> Iterator[Step]:
+        recipe, seed, team = self._output.recipe, self._output.seed, self._team
+        phases = team.averaging(self._phases, recipe.batch)
+        return take_steps(
+            self._network, phases, self._batches, self._budget, self._at, seed, recipe.clip, team
+        )
+
+    def lead(self) -> None:
+        """Takes the steps, and saves and checks on the way."""
+        at, losses = self._at, list[Tensor | float]()
+        for step in self.steps():
             losses.append(step.reconstruction)
-            used = budget.used(at)
-            due = at.step % request.save_every == 0 or used == 1
+            used = self._budget.used(at)
+            due = at.step % self._save_every == 0 or used == 1
             if at.step % _STEPS_BETWEEN_GLANCES == 0:
                 check_memory()
                 due |= not math.isfinite(losses[-1])

@@ -33,11 +33,13 @@ class Vitals:
     @torch.no_grad()
     def check(self, model: Model, step: int, loss: float, used: float) -> Check:
         network = model._network
-        losses, posteriors, means = _measure(network, self.seen)
-        self.seen_losses = losses / torch.from_numpy(_rows(network, self.seen).lengths + 1)
+        rows = _rows(network, self.seen)
+        losses, posteriors, means = _measure(network, rows, self.seen)
+        self.seen_losses = losses / torch.from_numpy(rows.lengths + 1)
         check = {"step": step, "loss": loss, "train_loss": float(losses.mean())}
         if self.held_out:
-            losses, posteriors, means = _measure(network, self.held_out)
+            rows = _rows(network, self.held_out)
+            losses, posteriors, means = _measure(network, rows, self.held_out)
             check["valid_loss"] = float(losses.mean())
         check |= means
         if network.shape.has_latent:
@@ -55,9 +57,11 @@ def _rows(network: Network, examples: Examples) -> Rows:
     return Rows(network.vocabulary.ids(text)[: network.shape.max_length] for text in examples.texts)
 
 
-def _measure(network: Network, examples: Examples) -> tuple[Tensor, Distribution, Check]:
+def _measure(
+    network: Network, rows: Rows, examples: Examples
+) -> tuple[Tensor, Distribution, Check]:
     """Each sentence's nats from its posterior's centre, the posteriors, and means over draws."""
-    rows, cues = _rows(network, examples), network.cues(examples.givens)
+    cues = network.cues(examples.givens)
     losses, statistics = torch.empty(len(rows)), []
     means: Check = {}
     for group in rows.by_length(_TOKENS_AT_ONCE):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from apovae_core.evaluation.figures import Figures
-from apovae_core.progress import Progress
+from apovae_core.progress import Progress, silent
 
 if TYPE_CHECKING:
     from apovae_core.model.model import Model
@@ -44,3 +44,6 @@ class Watcher:
         for kind in vitals.concerns.keys() - self._warned:
             self._remark(f"Warning: {vitals.concerns[kind]}")
             self._warned.add(kind)
+
+
+UNWATCHED = Watcher(silent, lambda note: None, lambda check: None)
