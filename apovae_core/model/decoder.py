@@ -23,6 +23,10 @@ class Writer(ABC):
     def write(self, parents: Tensor, ids: Tensor) -> None:
         """Row i becomes row parents[i], followed by the word ids[i]."""
 
+    def keep(self, points: Tensor) -> None:
+        """Drops the other points. The next `write` names these ones' rows, by their old places."""
+        self.words = self.words[points]
+
 
 class Decoder(nn.Module, ABC):
     def train(self, mode: bool = True) -> Self:

@@ -19,3 +19,5 @@ class Guide:
 
     def write(self, parents: Tensor, columns: Tensor) -> None:
         self._so_far = self._so_far[parents] + self._choices[parents, columns]
+        if len(parents) < len(self._choices):  # some points are finished
+            self._choices = self._choices[parents]

@@ -102,6 +102,9 @@ class _LstmWriter(Writer):
     def logits(self) -> Tensor:
         return self._out(self._decoder.narrow(self._state[0]))
 
+    def keep(self, points: Tensor) -> None:
+        self.words = self.words[: len(points)]  # all are alike, and this copies none
+
     def write(self, parents: Tensor, ids: Tensor) -> None:
         self._features = self._features[parents]
         inputs = torch.cat([self._decoder.embedding(ids), self._features], -1)

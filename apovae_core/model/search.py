@@ -28,45 +28,68 @@ def beam_search(
     shape, points = network.shape, len(z)
     if shape.beam == 1 and shape.decoder == "lstm":
         return _greedy(network, z, condition)
-    writer = _writer(network, z, shape.beam, condition)
-    guide = _guide(network, writer, condition, shape.strength if strength is None else strength)
-    choices = writer.words.shape[1]
-    first_rows = torch.arange(points, device=z.device)[:, None] * shape.beam
-    scores = torch.full((points, shape.beam), -math.inf, device=z.device)
-    scores[:, 0] = 0
-    guided = scores  # with the guide's bonuses, which are never above 0
-    written = first_rows.new_zeros(points * shape.beam, 0)
-    ended = torch.zeros(points * shape.beam, 1, dtype=torch.bool, device=z.device)
-    only_padding = torch.where(torch.arange(choices, device=z.device) == PAD, 0, -math.inf)
-    for position in range(shape.max_length):
-        step = _forbid(writer.logits(), position).log_softmax(-1)
-        step = torch.where(ended, only_padding, step)
-        totals = scores.view(-1, 1) + step
-        guided, best = (
-            (totals + guide.bonuses() if guide else totals).view(points, -1).topk(shape.beam)
-        )
-        scores = totals.view(points, -1).gather(1, best)
-        parents = (first_rows + best // choices).flatten()
-        ids = writer.words.gather(1, best % choices).flatten()
-        ended = ((ids == END) | (ids == PAD))[:, None]
-        written = torch.cat([written[parents], ids[:, None].masked_fill(ended, PAD)], 1)
-        # A score only falls, so a sentence this far behind a finished one is of no more use.
-        finished = guided.masked_fill(~ended.view_as(scores), -math.inf).amax(1, keepdim=True)
-        hopeless = scores < finished - _FIT_RANGE * shape.fit
-        scores, guided = (each.masked_fill(hopeless, -math.inf) for each in (scores, guided))
-        if (ended.view_as(scores) | hopeless).all():
-            break
-        writer.write(parents, ids)
-        if guide:
-            guide.write(parents, (best % choices).flatten())
-    scores = guided - _UNFINISHED * ~ended.view(points, shape.beam)
+    written, scores = _beams(network, z, condition, strength)
+    first_rows = torch.arange(points, device=z.device) * shape.beam
     if shape.fit and (scores.isfinite().sum(1) > 1).any():
         encoding = network.posterior(written, condition and condition.for_rows(len(written)))
         found = encoding.distribution.centre.view(points, shape.beam, -1)
         cosines = (direction_of(found) * direction_of(z)[:, None]).sum(-1)
         off_depth = (network.space.depth(found) - network.space.depth(z)[:, None]).abs()
         scores = scores + shape.fit * (cosines - _DEPTH_WEIGHT * off_depth)
-    return written[first_rows[:, 0] + scores.argmax(1)]
+    return written[first_rows + scores.argmax(1)]
+
+
+def _beams(
+    network: Network, z: Tensor, condition: Condition | None, strength: float | None
+) -> tuple[Tensor, Tensor]:
+    """Each point's sentences, (points · beam, time), and their scores, (points, beam)."""
+    shape, device = network.shape, z.device
+    writer = _writer(network, z, shape.beam, condition)
+    guide = _guide(network, writer, condition, shape.strength if strength is None else strength)
+    choices = writer.words.shape[1]
+    only_padding = torch.where(torch.arange(choices, device=device) == PAD, 0, -math.inf)
+    results = torch.full((len(z), shape.beam, shape.max_length), PAD, device=device)
+    result_scores = torch.empty(len(z), shape.beam, device=device)
+
+    # These hold only the points that are still being written.
+    points = torch.arange(len(z), device=device)
+    scores = torch.full((len(z), shape.beam), -math.inf, device=device)
+    scores[:, 0] = 0
+    written = points.new_zeros(len(z), shape.beam, 0)
+    ended = torch.zeros_like(scores, dtype=torch.bool)
+    for position in range(shape.max_length):
+        step = _forbid(writer.logits(), position).log_softmax(-1)
+        totals = scores.view(-1, 1) + torch.where(ended.view(-1, 1), only_padding, step)
+        # The guide's bonuses are never above 0.
+        guided = totals + guide.bonuses() if guide else totals
+        guided, best = guided.view(len(points), -1).topk(shape.beam)
+        scores = totals.view(len(points), -1).gather(1, best)
+        first_rows = torch.arange(len(points), device=device)[:, None] * shape.beam
+        parents, columns = first_rows + best // choices, best % choices
+        ids = writer.words.gather(1, columns)
+        ended = (ids == END) | (ids == PAD)
+        last = ids.masked_fill(ended, PAD)[..., None]
+        written = torch.cat([written.flatten(0, 1)[parents], last], 2)
+        # A score only falls, so a sentence this far behind a finished one is of no more use.
+        finished = guided.masked_fill(~ended, -math.inf).amax(1, keepdim=True)
+        hopeless = scores < finished - _FIT_RANGE * shape.fit
+        scores = scores.masked_fill(hopeless, -math.inf)
+        done = (ended | hopeless).all(1) | (position == shape.max_length - 1)
+        if done.any():
+            results[points[done], :, : position + 1] = written[done]
+            final = guided.masked_fill(hopeless, -math.inf) - _UNFINISHED * ~ended
+            result_scores[points[done]] = final[done]
+            if done.all():
+                break
+            (going,) = (~done).nonzero(as_tuple=True)
+            points, scores, written, ended, parents, columns, ids = (
+                each[going] for each in (points, scores, written, ended, parents, columns, ids)
+            )
+            writer.keep(going)
+        writer.write(parents.flatten(), ids.flatten())
+        if guide:
+            guide.write(parents.flatten(), columns.flatten())
+    return results.flatten(0, 1)[:, : position + 1], result_scores
 
 
 def _writer(network: Network, z: Tensor, rows: int, condition: Condition | None) -> Writer:

@@ -242,6 +242,18 @@ class SteeredWriter(Writer):
             logits = logits.baddbmm(weights, features)
         return (logits + self._bias).flatten(0, 1)
 
+    def keep(self, points: Tensor) -> None:
+        def kept(rows: Tensor) -> Tensor:
+            return rows.unflatten(0, (len(self.words), -1))[points].flatten(0, 1)
+
+        self._point = Point(*map(kept, self._point))
+        self._nudge = Nudge(*map(kept, self._nudge)) if self._nudge else None
+        if self._leans:
+            leaning, labels, features = self._leans
+            self._leans = leaning, labels[points], features[points]
+        self._near, self._bias = self._near.index_select(0, points), self._bias[points]
+        super().keep(points)
+
     def write(self, parents: Tensor, ids: Tensor) -> None:
         table, before = self._decoder.table, self._history
         written, spent, hidden, cell, *keys = (
