@@ -10,6 +10,7 @@ from apovae_core.errors import UserError
 
 GENERAL_MODEL = "general"  # the shipped one for any English text
 TRANSFER_MODEL, DIALOGUE_MODEL = "reviews", "dailydialog"
+SHELF = "models"
 MODEL_FILE = "model.json"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 SENTENCES_FILE = "sentences.parquet"  # the training text, where the app has kept it
@@ -21,17 +22,19 @@ def home() -> Path:
 
 
 def users_shelf() -> Path:
-    return home() / "models"
+    return home() / SHELF
 
 
 def shipped_models() -> dict[str, Path]:
     return _holding(shipped_folder(), MAP_FILE)
 
 
-def named_models() -> dict[str, Path]:
-    """The shipped models, then the user's finished ones. A shipped name means the shipped model."""
-    shipped = shipped_models()
-    return shipped | _holding(users_shelf(), MAP_FILE) | shipped
+def named_models(*shelves: Path) -> dict[str, Path]:
+    """The shipped models, then the finished ones on the shelves: by default, on the user's."""
+    models = shipped = shipped_models()
+    for shelf in shelves or [users_shelf()]:
+        models = models | _holding(shelf, MAP_FILE)
+    return models | shipped  # a shipped name means the shipped model
 
 
 def find_model(model: str | os.PathLike[str]) -> Path:

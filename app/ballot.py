@@ -9,8 +9,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from apovae.app import hosting
 from apovae.app.messages import plain
 from apovae_core.comparison.votes import CRITERIA, Verdict, Vote, cast, rates, vote_table
+from apovae_core.errors import UserError
 from apovae_core.explore.replies import replies_to
 from apovae_core.explore.tables import to_csv
 from apovae_core.model.model import Model
@@ -79,6 +81,12 @@ def take_vote(ballot: Ballot, names: tuple[str, str], judge: str, path: Path) ->
         left="second" if ballot.swapped else "first",
         verdicts={name: meanings[choice] for name, choice in choices.items()},
     )
+    if (
+        hosting.is_public()
+        and path.exists()
+        and path.stat().st_size >> 20 >= hosting.VOTES_MEGABYTES
+    ):
+        raise UserError(f"Your votes have reached this server's {hosting.VOTES_MEGABYTES} MB.")
     cast(path, vote)
     return True
 

@@ -1,12 +1,14 @@
 """The form that starts a comparison."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from apovae.app.access import as_argument, ask_for_password, may_train, who_sees_runs, workspace
 from apovae.app.library import models_for
 from apovae.app.messages import reporting_mistakes
-from apovae.app.task_choice import choose_task, suited_to
-from apovae.app.text_choice import choose_text, command_line, given_text
-from apovae.app.viewer import Document
+from apovae.app.task_choice import choose_task_and_text
+from apovae.app.text_choice import command_line, given_text
 from apovae_core.cli.options import items
 from apovae_core.comparison.plan import Plan
 from apovae_core.runs import launch
@@ -26,10 +28,10 @@ _NOT_SWEPT = ("name", "description", "task", "chain")
 
 def offer_comparison() -> None:
     st.subheader("Compare recipes", anchor=False)
-    task = choose_task()
-    text = choose_text("Compare", task)
-    if isinstance(text, Document):
-        text = suited_to(task, text)
+    if not may_train():
+        ask_for_password()
+        return
+    task, text = choose_task_and_text("Compare")
     offered = {name: recipe.about for name, recipe in RECIPES.items() if recipe.task == task}
     recipes = st.multiselect(
         "Recipes",
@@ -48,10 +50,12 @@ def offer_comparison() -> None:
     plan = Plan(recipes, models, seeds, steps, settings, sweep, _SAMPLES, skip=["rays"])
     if st.button("Compare", type="primary", width="stretch", disabled=text is None) and text:
         with reporting_mistakes(), st.spinner("Starting…"):
-            st.session_state[CHOSEN] = launch.start_comparison(plan, *given_text(text)).name
+            found = replace(plan, models=list(map(as_argument, models)))
+            started = launch.start_comparison(workspace(), found, *given_text(text))
+            st.session_state[CHOSEN] = started.name
     st.caption(
         "Every run gets the same steps, and is measured on the same held-out sentences. It goes "
-        "on if you close this tab. Every user of this app sees the results and their models."
+        f"on if you close this tab. {who_sees_runs()}"
     )
     if text:
         st.caption("The same from a terminal:")

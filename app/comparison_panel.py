@@ -6,6 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from apovae.app.access import may_train, workspace
 from apovae.app.comparison_form import CHOSEN
 from apovae.app.messages import plain, reporting_mistakes
 from apovae.app.run_actions import offer_stop
@@ -18,7 +19,7 @@ from apovae_core.comparison.shipped import SHIPPED, shipped_results
 from apovae_core.evaluation.figures import MEANINGS
 from apovae_core.figures.interactive import TOOLBAR
 from apovae_core.runs import launch, shelf
-from apovae_core.runs.folder import ACTIVE, RunFolder, all_comparisons
+from apovae_core.runs.folder import ACTIVE, RunFolder
 
 _REFRESH_SECONDS = 2
 _PLACES = {name: place for place, name in enumerate(MEANINGS)}  # the telling ones first
@@ -31,7 +32,7 @@ _DOWNLOADS: dict[str, tuple[str, Callable[[list[Result]], str | bytes]]] = {
 
 def show_comparisons() -> dict[str, Path]:
     """Returns the finished models of the one on show."""
-    folders = {folder.name: folder for folder in reversed(all_comparisons())}
+    folders = {path.name: RunFolder(path) for path in reversed(workspace().comparison_paths())}
     names = [*folders, *SHIPPED]
     if st.session_state.get(CHOSEN) not in names:
         st.session_state[CHOSEN] = names[0]
@@ -70,6 +71,8 @@ def _show_own(folder: RunFolder, was_busy: bool) -> None:
 def _offer_actions(folder: RunFolder, active: bool, finished: bool) -> None:
     if active:
         offer_stop(folder)
+        return
+    if not may_train():
         return
     if not finished and st.button("Resume", type="primary"):
         launch.resume(folder)

@@ -6,10 +6,9 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-
-_POLICY_VIOLATION = 1008
 
 
 class Guard:
@@ -21,7 +20,7 @@ class Guard:
         if refusal is None:
             await self._app(scope, receive, send)
         elif scope["type"] == "websocket":
-            await WebSocketClose(_POLICY_VIOLATION)(scope, receive, send)
+            await WebSocketClose(WS_1008_POLICY_VIOLATION)(scope, receive, send)
         else:
             await PlainTextResponse(refusal, 403)(scope, receive, send)
 

@@ -4,24 +4,28 @@ import hashlib
 
 import streamlit as st
 
+from apovae.app import hosting
+from apovae.app.idling import release_uploads
 from apovae.app.messages import plain, without_flags
 from apovae.app.viewer import Document, Upload, viewer
 from apovae_core.sources import beside
-from apovae_core.text.reading import EXTENSIONS, MAX_BYTES, MAX_ROWS, ReadOptions, read_bytes
+from apovae_core.text.reading import EXTENSIONS, ReadOptions, limits, read_bytes
 
 _PREVIEWED = 200
 _PASTED = "pasted text"
 _ENCODINGS = ["utf-8", "windows-1252", "utf-16", "gb18030", "shift_jis", "windows-1251"]
 
 
-def take_upload(generation: int) -> None:
-    """Another generation has empty boxes."""
-    file_key, paste_key = f"file/{generation}", f"paste/{generation}"
+def take_upload() -> None:
+    file_key, paste_key = f"file/{viewer().intake}", f"paste/{viewer().intake}"
+    megabytes = limits.MAX_BYTES // 2**20
 
     def keep(name: str, content: bytes) -> None:
         viewer().upload = Upload(
             name, content, hashlib.sha256(name.encode() + content).hexdigest()[:16]
         )
+        if hosting.is_public():
+            release_uploads()
 
     def keep_file() -> None:
         if file := st.session_state[file_key]:
@@ -39,14 +43,16 @@ def take_upload(generation: int) -> None:
         list(EXTENSIONS),
         key=file_key,
         on_change=keep_file,
+        max_upload_size=megabytes,
         label_visibility="collapsed",
     )
     with pasting.form("paste", border=False):
         st.text_area("One sentence a line, or prose", key=paste_key, height=160)
         st.form_submit_button("Read it", on_click=keep_pasted)
+    idle = f", as do {hosting.IDLE_MINUTES} idle minutes" * hosting.is_public()
     st.caption(
-        f"Up to {MAX_BYTES // 2**20} MB unpacked and {MAX_ROWS:,} rows. Only this tab sees it, "
-        "unless you train on it. It is kept in memory, so reloading the page starts afresh."
+        f"Up to {megabytes} MB unpacked and {limits.MAX_ROWS:,} rows. Only this tab sees it, "
+        f"unless you train on it. It is kept in memory, so a reload starts afresh{idle}."
     )
 
 

@@ -1,7 +1,9 @@
 """What the server holds for all viewers: models with their opening maps, and the maps on show."""
 
+import math
 import secrets
 import threading
+import time
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +12,8 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import torch
 
 import apovae_core
-from apovae_core.catalog import named_models
+from apovae.app.access import offered_models
+from apovae_core.catalog import shipped_models
 from apovae_core.errors import UserError
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.opening import read_opening_map
@@ -19,21 +22,18 @@ from apovae_core.model.model import Model
 from apovae_core.text.examples import Task
 
 DEFAULT_MODEL = "captions"
-_MOST_MODELS = 6
+_MOST_MODELS = 8
 
 _loading, _publishing = threading.Lock(), threading.Lock()
 # A viewer's own map lives as long as their session holds it, and only its token reaches it.
 _maps: WeakValueDictionary[str, Atlas] = WeakValueDictionary()
 _tokens: WeakKeyDictionary[Atlas, str] = WeakKeyDictionary()
+_asked_about: WeakKeyDictionary[Atlas, float] = WeakKeyDictionary()
 
 
-def opening_map(name: str) -> Atlas:
-    """By a listed name alone: a visitor must not reach the server's folders."""
-    models = named_models()
-    if name not in models:
-        raise UserError(f"There is no model {name!r}. Choose {', '.join(models)}.")
+def opening_map(folder: Path) -> Atlas:
     with _loading:
-        return _load(models[name], models[name].stat().st_mtime_ns)
+        return _load(folder, folder.stat().st_mtime_ns)
 
 
 @lru_cache(maxsize=_MOST_MODELS)
@@ -53,7 +53,7 @@ def _load_bare(folder: Path, changed: int) -> Model:
 
 
 def models_for(task: Task) -> dict[str, Path]:
-    named = named_models().items()
+    named = offered_models().items()
     return {name: path for name, path in named if _task_of(path, path.stat().st_mtime_ns) == task}
 
 
@@ -70,7 +70,7 @@ def warm_up() -> None:
     # A decode is too small to share out, and idle threads would spin against the browser.
     torch.set_num_threads(max(torch.get_num_threads() // 2, 1))
     with suppress(UserError):
-        opening_map(DEFAULT_MODEL)
+        opening_map(shipped_models()[DEFAULT_MODEL])
 
 
 def publish(atlas: Atlas) -> str:
@@ -81,4 +81,10 @@ def publish(atlas: Atlas) -> str:
 
 
 def published(token: str) -> Atlas | None:
-    return _maps.get(token)
+    if (atlas := _maps.get(token)) is not None:
+        _asked_about[atlas] = time.monotonic()
+    return atlas
+
+
+def last_asked_about(atlas: Atlas) -> float:
+    return _asked_about.get(atlas, -math.inf)

@@ -1,28 +1,23 @@
 """Choosing a model, and whose sentences are on its map."""
 
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 import streamlit as st
 
+from apovae.app.access import offered_model, offered_models
 from apovae.app.library import DEFAULT_MODEL, models_for, opening_map
 from apovae.app.messages import showing_progress
 from apovae.app.sitemap import page
-from apovae.app.viewer import Sheet, viewer
-from apovae_core.catalog import GENERAL_MODEL, SENTENCES_FILE, named_models
+from apovae.app.viewer import OWN, SAMPLES, TRAINED, Sheet, viewer
+from apovae_core.catalog import GENERAL_MODEL, SENTENCES_FILE
 from apovae_core.explore.atlas import Atlas, map_sentences
 from apovae_core.explore.coverage import surprisal
 from apovae_core.explore.opening import samples_of
 from apovae_core.text.examples import Task
 from apovae_core.text.reading import ReadOptions, read_file
 
-TRAINED, SAMPLES, OWN = "Training text", "Samples", "Your text"
 _TASK_PAGES: dict[Task, str] = {"transfer": "transfer", "dialogue": "chat"}
-_TASK_TEXTS: dict[Task, str] = {
-    "transfer": "It learns from sentences with a column of two or more labels.",
-    "dialogue": "It learns from conversations, with a blank line between them.",
-}
 
 
 def prefer_general() -> None:
@@ -45,7 +40,7 @@ def suit_model_to(typed: str) -> None:
 
 def pick_model() -> str:
     viewer()
-    names = list(named_models())
+    names = list(offered_models())
     # Kept apart as well, because the widget's own value can be missing on arriving at a page.
     state = st.session_state
     wanted = state.model = state.last_model = state.get(
@@ -63,15 +58,6 @@ def pick_model() -> str:
         icon=":material/network_node:",
         width=160,
     )
-
-
-def require_models(task: Task) -> dict[str, Path]:
-    """Ends the page, with the way to a model, where there is none for its task."""
-    if not (models := models_for(task)):
-        st.info(f"This page needs a {task} model, and you have none yet. {_TASK_TEXTS[task]}")
-        st.page_link(page("train"), label="Train one", icon=":material/arrow_forward:")
-        st.stop()
-    return models
 
 
 def pick_task_model(
@@ -93,7 +79,7 @@ def pick_task_model(
 
 def pick_source(model: str) -> str:
     """A model opens on the sentences that it was trained on, if it has kept them."""
-    trained = model in (models := named_models()) and (models[model] / SENTENCES_FILE).exists()
+    trained = model in (models := offered_models()) and (models[model] / SENTENCES_FILE).exists()
     sources = [*[TRAINED] * trained, SAMPLES, *[OWN] * (viewer().document is not None)]
     state = st.session_state
     changed, state.sourced_model = state.get("sourced_model") != model, model
@@ -123,7 +109,7 @@ def open_model(name: str) -> None:
 
 def load_model(name: str) -> Atlas:
     with st.spinner("Loading the model…"):
-        return opening_map(name)
+        return opening_map(offered_model(name))
 
 
 def load_sheet(model: str, source: str) -> Sheet:

@@ -1,12 +1,15 @@
 """What the disk may ask over its socket, and the answers."""
 
-from functools import lru_cache
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from typing import Annotated, Literal
 
 import torch
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from torch import Tensor
 
+from apovae.app.batcher import Batcher
 from apovae.app.library import published
 from apovae_core.errors import UserError, first_problem
 from apovae_core.explore.atlas import Atlas
@@ -22,6 +25,9 @@ Sentence = Annotated[str, Field(max_length=MOST_CHARACTERS, pattern=r"\S")]
 Depth = Annotated[float, Field(ge=0, le=1e6)]
 
 _BRANCHES = 4
+
+_batcher = Batcher()
+_brancher = ThreadPoolExecutor(1, "brancher")  # slow work, which must not hold up a drag
 
 
 class _Checked(BaseModel):
@@ -55,9 +61,10 @@ class Decode(_Checked):
         depths = torch.tensor(self.depths, dtype=torch.float64)
         return rooted_space(atlas.model).point(self.ray.direction(atlas), depths)
 
-    def answer(self, atlas: Atlas) -> Answer:
+    async def answer(self, atlas: Atlas) -> Answer:
         source = self.ray.text if self.ray.dot is None else _text(atlas, self.ray.dot)
-        return {"texts": atlas.model.decode(self.points(atlas)), "source": source}
+        texts = _batcher.decode(atlas.model, partial(self.points, atlas), len(self.depths))
+        return {"texts": await asyncio.wrap_future(texts), "source": source}
 
 
 class Dot(_Checked):
@@ -65,7 +72,7 @@ class Dot(_Checked):
     map: str
     dot: int = Field(ge=0)
 
-    def answer(self, atlas: Atlas) -> Answer:
+    async def answer(self, atlas: Atlas) -> Answer:
         return {"text": _text(atlas, self.dot)}
 
 
@@ -75,8 +82,10 @@ class Branch(_Checked):
     text: Sentence
     seed: int = Field(ge=0, lt=2**32)
 
-    def answer(self, atlas: Atlas) -> Answer:
-        model = atlas.model
+    async def answer(self, atlas: Atlas) -> Answer:
+        return await asyncio.wrap_future(_brancher.submit(self._branches, atlas.model))
+
+    def _branches(self, model: Model) -> Answer:
         locate(model, self.text)
         texts = branch_sentences(Drafter(model, self.seed), self.text, _BRANCHES)
         depths = model.depth(model.encode(texts)).tolist()
@@ -88,18 +97,18 @@ _Question: TypeAdapter[Decode | Dot | Branch] = TypeAdapter(
 )
 
 
-def answer(message: str) -> Answer:
+async def answer(message: str) -> Answer:
     try:
         question = _Question.validate_json(message)
         atlas = published(question.map)
-        return {"lost": question.map} if atlas is None else question.answer(atlas)
+        return {"lost": question.map} if atlas is None else await question.answer(atlas)
     except ValidationError as error:
         return {"error": f"Bad request: {first_problem(error)[:200]}."}
     except UserError as error:
         return {"error": str(error)}
 
 
-@lru_cache(maxsize=256)  # a drag asks about one sentence many times
+@lru_cache(maxsize=1024)  # a drag asks about one sentence many times
 def _point(model: Model, text: str) -> Tensor:
     return model.encode([text])[0]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import anyio
 import numpy as np
 import streamlit as st
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.status import WS_1003_UNSUPPORTED_DATA, WS_1009_MESSAGE_TOO_BIG
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from apovae.app.library import published
@@ -17,12 +17,16 @@ from apovae.app.questions import answer
 
 STATIC = Path(__file__).with_name("static")
 LONGEST_MESSAGE = 32_000  # characters
-_TOO_BIG, _NOT_TEXT = 1009, 1003
+
+
+def base_path() -> str:
+    """With a slash in front, or else empty."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def root() -> str:
     """Streamlit does not put its base path before a route of ours."""
-    return "/".join(["", *filter(None, [st.get_option("server.baseUrlPath").strip("/")]), "apovae"])
+    return f"{base_path()}/apovae"
 
 
 def routes() -> list[BaseRoute]:
@@ -59,7 +63,7 @@ async def _decode(socket: WebSocket) -> None:
         while True:
             await arrived.wait()
             arrived = anyio.Event()
-            text = json.dumps(await run_in_threadpool(answer, latest))
+            text = json.dumps(await answer(latest))
             try:
                 await socket.send_text(text)
             except WebSocketDisconnect:
@@ -74,4 +78,5 @@ async def _decode(socket: WebSocket) -> None:
             arrived.set()
         tasks.cancel_scope.cancel()
     if message["type"] == "websocket.receive":
-        await socket.close(_NOT_TEXT if message.get("text") is None else _TOO_BIG)
+        code = WS_1009_MESSAGE_TOO_BIG if message.get("text") else WS_1003_UNSUPPORTED_DATA
+        await socket.close(code, f"A question is text, of {LONGEST_MESSAGE:,} characters at most.")

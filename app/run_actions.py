@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from apovae.app.access import may_train, workspace
 from apovae.app.messages import plain
 from apovae.app.pickers import open_model
 from apovae_core.errors import UserError
@@ -25,7 +26,9 @@ def offer_actions(folder: RunFolder, state: State) -> None:
         ):
             open_model(folder.name)
         _offer_download(folder)
-    elif folder.order():
+    if not may_train():
+        return
+    if state != "finished" and folder.order():
         _button("Resume", partial(launch.resume, folder), type="primary")
         if folder.has_checkpoint():
             about = "Train no further, and make a model of the last save."
@@ -48,11 +51,13 @@ def offer_stop(folder: RunFolder, disabled: bool = False) -> None:
 
 
 def offer_import() -> None:
+    if not may_train():
+        return
     key = f"import/{st.session_state.get('imported', 0)}"
 
     def take() -> None:
         if file := st.session_state[key]:
-            _attempt(partial(archive.unpack, file.getvalue(), file.name))
+            _attempt(partial(archive.unpack, workspace(), file.getvalue(), file.name))
             st.session_state.imported = st.session_state.get("imported", 0) + 1
 
     with st.popover("Import", icon=":material/upload:", key=f"importing/{key}"):

@@ -1,17 +1,26 @@
 """The form that starts a training run."""
 
+from dataclasses import replace
 from typing import Any, get_args
 
 import streamlit as st
 import torch
 
+from apovae.app.access import (
+    as_argument,
+    ask_for_password,
+    may_train,
+    offered_models,
+    who_sees_runs,
+    workspace,
+)
 from apovae.app.messages import reporting_mistakes
 from apovae.app.run_actions import CHOSEN
-from apovae.app.task_choice import choose_task, suited_to
-from apovae.app.text_choice import choose_text, command_line, given_text
+from apovae.app.task_choice import choose_task_and_text
+from apovae.app.text_choice import command_line, given_text
 from apovae.app.viewer import Document
-from apovae_core.catalog import named_models
 from apovae_core.runs import launch, shelf
+from apovae_core.runs.folder import RunFolder
 from apovae_core.training.hardware import choose_device, describe_device
 from apovae_core.training.named_recipes import RECIPES
 from apovae_core.training.recipes import KlSchedule, KlShape, resolve_recipe
@@ -24,12 +33,12 @@ _STEPS_BETWEEN_SAVES = 200
 
 def offer_training() -> None:
     st.subheader("Train a model", anchor=False)
-    task = choose_task()
-    text = choose_text("Train", task)
-    if isinstance(text, Document):
-        text = suited_to(task, text)
+    if not may_train():
+        ask_for_password()
+        return
+    task, text = choose_task_and_text("Train")
     source = given_text(text)[1] if text else None
-    suggested = shelf.suggest_name(source) if source else ""
+    suggested = shelf.suggest_name(workspace().models, source) if source else ""
     typed = st.text_input(
         "Name", placeholder=suggested, max_chars=shelf.LONGEST_NAME, key=f"name/{suggested}"
     )
@@ -42,22 +51,28 @@ def offer_training() -> None:
     name, request = typed.strip() or suggested, _choose_request(recipe, minutes)
     under_button.caption(
         f"It will run on {describe_device(choose_device(request.device))}, and go on if you close "
-        "this tab. Your sentences are saved with the model, where every user of this app sees them."
+        f"this tab. Your text is saved with the model. {who_sees_runs()}"
     )
     if pressed and text:
         with under_button, reporting_mistakes(), st.spinner("Starting…"):
-            st.session_state[CHOSEN] = launch.start(name, request, *given_text(text)).name
+            st.session_state[CHOSEN] = _start(name, request, text).name
     if text:
         st.caption("The same from a terminal:")
         line = command_line("train", text, [f"--out={name}", *request.flags()])
         st.code(line, language=None, wrap_lines=True)
 
 
+def _start(name: str, request: Request, text: Document | str) -> RunFolder:
+    if request.start_from not in (None, SCRATCH):
+        request = replace(request, start_from=as_argument(request.start_from))
+    return launch.start(workspace(), name, request, *given_text(text))
+
+
 def _choose_request(recipe: str, minutes: int) -> Request:
     with st.expander("Advanced settings"):
         parent = st.selectbox(
             "Start from",
-            [SCRATCH, *named_models()],
+            [SCRATCH, *offered_models()],
             index=None,
             placeholder="Whichever suits the text",
             help="English text starts from a shipped model, which already knows some grammar. "

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from apovae.app.access import may_train, workspace
 from apovae.app.messages import plain
 from apovae.app.run_actions import CHOSEN, MISTAKE, offer_actions, offer_import
 from apovae.app.run_charts import curves, forming_disk, ladder
-from apovae_core.runs.folder import ACTIVE, RunFolder, State, all_folders
+from apovae_core.runs.folder import ACTIVE, RunFolder, State, model_folders
 from apovae_core.runs.records import Status
 
 _REFRESH_SECONDS = 1.5
@@ -22,12 +23,13 @@ _NO_TOOLS = {"displayModeBar": False}
 
 
 def show_runs() -> None:
-    busy = any(folder.process() for folder in all_folders())
+    busy = any(folder.process() for folder in model_folders(workspace()))
     st.fragment(_panel, run_every=_REFRESH_SECONDS if busy else None)(busy)
 
 
 def _panel(was_busy: bool) -> None:
-    folders = {f.name: f for f in sorted(all_folders(), key=_ordered_at, reverse=True)}
+    latest_first = sorted(model_folders(workspace()), key=_ordered_at, reverse=True)
+    folders = {folder.name: folder for folder in latest_first}
     states = {name: folder.state() for name, folder in folders.items()}
     if was_busy != any(state in ACTIVE for state in states.values()):
         st.rerun()  # to start or end the refreshing
@@ -38,7 +40,8 @@ def _panel(was_busy: bool) -> None:
         if mistake := st.session_state.pop(MISTAKE, None):
             st.toast(plain(mistake), icon=":material/error:", duration="infinite")
     if not folders:
-        st.info("Choose a text and press Train. You will see the model learn here.")
+        how = "Choose a text and press Train. You will see the model learn here."
+        st.info(how if may_train() else "You have none on this server.")
         return
     if st.session_state.get(CHOSEN) not in folders:
         st.session_state[CHOSEN] = next(iter(folders))

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from apovae.app.messages import plain, reporting_mistakes
+from apovae.app.text_choice import choose_text
 from apovae.app.viewer import Document, viewer
 from apovae_core.errors import UserError
 from apovae_core.sources import examples_of
@@ -23,7 +24,14 @@ _NEEDS = {
 }
 
 
-def choose_task() -> Task:
+def choose_task_and_text(button: str) -> tuple[Task, Document | str | None]:
+    """The text is the viewer's, or a corpus's name; none until there is one that suits the task."""
+    task = _choose_task()
+    text = choose_text(button, task)
+    return task, _suited_to(task, text) if isinstance(text, Document) else text
+
+
+def _choose_task() -> Task:
     task = st.segmented_control(
         "Task",
         _TITLES,
@@ -40,7 +48,7 @@ def choose_task() -> Task:
     return task or "text"
 
 
-def suited_to(task: Task, document: Document) -> Document | None:
+def _suited_to(task: Task, document: Document) -> Document | None:
     """With its label column chosen. None, after a message, if the task cannot use it."""
     if task == "text":
         return document

@@ -59,7 +59,7 @@ def choose_own_text(task: Task = "text") -> Document | None:
     upload, loaded = viewer().upload, viewer().document
     is_loaded = upload is not None and (loaded is None or loaded.upload is upload)
     with st.expander("Change the text" if is_loaded else "Choose a text", expanded=not is_loaded):
-        take_upload(st.session_state.get("forgotten", 0))
+        take_upload()
         slot = st.container()
     if upload:
         with reporting_mistakes(), slot:

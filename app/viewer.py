@@ -15,6 +15,8 @@ from apovae_core.explore.tables import map_table
 from apovae_core.figures.colouring import Colouring, colour_by
 from apovae_core.text.reading import Reading
 
+TRAINED, SAMPLES, OWN = "Training text", "Samples", "Your text"  # whose sentences are on a map
+_OPENER = "I'm thinking of buying a new car."
 _FROM_ADDRESS = ("model", "sentence", "a", "b")
 _Held = TypeVar("_Held")
 
@@ -92,12 +94,15 @@ class Document:
     arguments: list[str]  # by which a command would read it so
 
 
-@dataclass
+@dataclass(eq=False)
 class Viewer:
     upload: Upload | None = None  # the latest, which may not have been readable
     document: Document | None = None  # the latest that was
     sheets: dict[str, Sheet] = field(default_factory=dict)  # by source
     first_end: str | None = None  # picked on the map, and waiting for a second
+    talk: list[tuple[str, bool]] = field(default_factory=lambda: [(_OPENER, True)])  # and if typed
+    intake: int = 0  # the next number gives empty boxes for a file or pasted text
+    timed_out: bool = False
     _held: dict[str, tuple[object, object]] = field(default_factory=dict)
 
     def holds(self, slot: str, made_of: object) -> bool:
@@ -111,6 +116,25 @@ class Viewer:
 
     def drop(self, slot: str) -> None:
         self._held.pop(slot, None)
+
+    def own_maps(self) -> list[Atlas]:
+        held = [*(made for _, made in list(self._held.values())), *self.sheets.values()]
+        maps = (each.atlas if isinstance(each, Sheet) else each for each in held)
+        samples = self.sheets.get(SAMPLES)
+        return [m for m in maps if isinstance(m, Atlas) and not (samples and m is samples.atlas)]
+
+    def forget_text(self) -> None:
+        """And whatever may have been made of it."""
+        self.upload = self.document = None
+        self.sheets.pop(OWN, None)
+        self._held.clear()
+        self.intake += 1
+
+    def time_out(self) -> None:
+        self.timed_out = self.upload is not None
+        self.forget_text()
+        self.sheets.clear()
+        self.talk.clear()
 
 
 def viewer() -> Viewer:

@@ -16,6 +16,7 @@ from torch import Tensor
 
 from apovae.app.library import DEFAULT_MODEL, opening_map, warm_up
 from apovae.app.questions import Decode
+from apovae_core.catalog import find_model
 from apovae_core.model.model import Model
 from apovae_core.model.packed import LstmState
 from apovae_core.model.steered_decoder import SteeredDecoder
@@ -100,7 +101,7 @@ def median_ms(decode: Callable[[Tensor], object], points: list[Tensor]) -> float
 def main() -> None:
     seen, memory = drag_in_browser()
     warm_up()  # with the server's number of threads
-    atlas = opening_map(DEFAULT_MODEL)
+    atlas = opening_map(find_model(DEFAULT_MODEL))
     points = [Decode.model_validate(request).points(atlas) for request in seen["requests"]]
     bare = median_ms(atlas.model.decode, points)
     plain = median_ms(with_plain_layers(atlas.model).decode, points)

@@ -3,12 +3,14 @@
 import cmath
 import socket
 import sys
+import sysconfig
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
@@ -30,7 +32,9 @@ class Server:
 
 def peak_memory() -> int:
     """The most bytes that this process has held."""
-    import resource  # Windows has none
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak * (1 if sys.platform == "darwin" else 1024)
@@ -41,18 +45,26 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-@contextmanager
-def serving(*flags: str, port: int | None = None) -> Iterator[Server]:
+def script(name: str) -> Path:
+    return Path(sysconfig.get_path("scripts"), name)
+
+
+def serving(*flags: str, port: int | None = None) -> AbstractContextManager[Server]:
     port = port or free_port()
-    command = [str(Path(sys.executable).with_name("apovae")), "app", "--no-browser", *flags]
+    return running([script("apovae"), "app", "--no-browser", *flags, f"--port={port}"], port)
+
+
+@contextmanager
+def running(command: Sequence[str | Path], port: int, **options: Any) -> Iterator[Server]:
+    """Any server, from when it answers. `options` are Popen's."""
     with tempfile.TemporaryFile() as log:
-        process = psutil.Popen([*command, f"--port={port}"], stdout=log, stderr=log)
+        process = psutil.Popen(command, stdout=log, stderr=log, **options)
         try:
             deadline = time.monotonic() + _START_SECONDS
             while not _answers(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     log.seek(0)
-                    raise RuntimeError(f"The app did not start:\n{log.read().decode()}")
+                    raise RuntimeError(f"The server did not start:\n{log.read().decode()}")
                 time.sleep(0.1)
             yield Server(f"http://localhost:{port}", port, process)
         finally:

@@ -4,14 +4,14 @@ import streamlit as st
 
 from apovae.app.chat import show_replies
 from apovae.app.messages import plain, warn_of_unknown
-from apovae.app.pickers import load_model, pick_task_model, require_models
+from apovae.app.pickers import load_model, pick_task_model
+from apovae.app.viewer import viewer
 from apovae_core.explore.rays import MOST_CHARACTERS
 from apovae_core.text.dialogues import turns_in
 
-OPENER = "I'm thinking of buying a new car."
 MOST_TURNS = 200
 
-talk: list[tuple[str, bool]] = st.session_state.setdefault("talk", [(OPENER, True)])  # and if typed
+talk = viewer().talk
 st.session_state.setdefault("reply_seed", 0)
 
 
@@ -30,7 +30,6 @@ def draw_again() -> None:
     st.session_state.reply_seed += 1
 
 
-require_models("dialogue")
 left, right = st.columns([1, 2.1], gap="medium")
 with left:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

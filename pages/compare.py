@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from apovae.app.access import offered_models
 from apovae.app.comparison_form import offer_comparison
 from apovae.app.comparison_panel import show_comparisons
 from apovae.app.side_by_side import show_side_by_side
-from apovae_core.catalog import named_models
 
 form, results = st.columns([1, 2.6], gap="large")
 with form:
@@ -16,7 +16,7 @@ with results:
         compared = show_comparisons()
     if sentence.open:
         with sentence:
-            models = named_models() | compared
+            models = offered_models() | compared
             show_side_by_side(
                 models, list(compared) or [n for n in ("ptb", "general") if n in models]
             )

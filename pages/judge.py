@@ -5,12 +5,11 @@ from functools import partial
 import streamlit as st
 
 from apovae.app import ballot as voting
-from apovae.app.library import bare_model
-from apovae.app.pickers import require_models
+from apovae.app.access import workspace
+from apovae.app.library import bare_model, models_for
 from apovae.app.routes import STATIC
 from apovae.app.text_choice import choose_own_text
 from apovae.app.viewer import viewer
-from apovae_core.catalog import home
 from apovae_core.comparison.votes import read_votes
 from apovae_core.text.dialogues import contexts_in
 from apovae_core.text.reading import read_file
@@ -19,7 +18,7 @@ OPENERS = STATIC / "openers.txt"
 BUILT_IN, OWN = "Built in", "Your text"
 LONGEST_NAME = 60
 
-models = require_models("dialogue")
+models = models_for("dialogue")
 left, right = st.columns([1, 2.2], gap="large")
 with left:
     st.subheader("Judge two models blind", anchor=False)
@@ -54,7 +53,7 @@ with left:
         if (document := choose_own_text("dialogue")) is None:
             st.stop()
 
-names, path = (first, second), home() / "votes.jsonl"
+names, path = (first, second), workspace().votes
 votes, damaged = read_votes(path, *names)
 own = [vote for vote in votes if vote.judge == judge]
 with right:

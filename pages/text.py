@@ -1,21 +1,22 @@
 """Upload or paste text, check how it was read, and put it on the map."""
 
+from functools import partial
+
 import streamlit as st
 
 from apovae.app.intake import read_upload, show_reading, take_upload
 from apovae.app.messages import plain, reporting_mistakes
-from apovae.app.pickers import OWN, load_model, load_sheet, pick_model, prefer_general
+from apovae.app.pickers import load_model, load_sheet, pick_model, prefer_general
 from apovae.app.sitemap import page
-from apovae.app.viewer import Document, viewer
+from apovae.app.viewer import OWN, Document, viewer
 from apovae_core.explore.coverage import POOR, coverage
 
 
 def show_coverage(name: str, document: Document) -> None:
     model, texts = load_model(name).model, document.reading.texts
-    if st.session_state.get("coverage", ("",))[0] != f"{name}/{document.id}":
-        with st.spinner("Checking the vocabulary…"):
-            st.session_state.coverage = f"{name}/{document.id}", coverage(model, texts)
-    fit, shape = st.session_state.coverage[1], model._network.shape
+    with st.spinner("Checking the vocabulary…"):
+        fit = viewer().holding("coverage", (model, document), partial(coverage, model, texts))
+    shape = model._network.shape
     about = "about " * fit.estimated
     st.progress(fit.known, f"The model knows {about}**{fit.known:.1%}** of your words.")
     if fit.commonest_unknown:
@@ -30,18 +31,10 @@ def show_coverage(name: str, document: Document) -> None:
         st.page_link(page("train"), label="Train a model on this text →")
 
 
-def forget() -> None:
-    viewer().upload = viewer().document = None
-    viewer().sheets.pop(OWN, None)
-    for made_of_it in ("rewritten", "ballot", "summary"):
-        viewer().drop(made_of_it)
-    st.session_state.forgotten = st.session_state.get("forgotten", 0) + 1
-
-
 left, right = st.columns([2, 3], gap="large")
 with left:
     st.subheader("Put your own text on the map", anchor=False)
-    take_upload(st.session_state.get("forgotten", 0))
+    take_upload()
     if upload := viewer().upload:
         with reporting_mistakes():
             read_upload(upload)
@@ -55,7 +48,7 @@ if document := viewer().document:
         show_coverage(name, document)
         with st.container(horizontal=True):
             wanted = st.button("Show on the map", type="primary")
-            st.button("Forget this text", type="tertiary", on_click=forget)
+            st.button("Forget this text", type="tertiary", on_click=viewer().forget_text)
         if wanted:
             load_sheet(name, OWN)
             st.session_state.source = OWN

@@ -3,14 +3,13 @@
 import streamlit as st
 
 from apovae.app.messages import plain, reporting_mistakes
-from apovae.app.pickers import load_model, pick_task_model, require_models
+from apovae.app.pickers import load_model, pick_task_model
 from apovae.app.rewriter import offer_file, show_rewriter
 from apovae_core.catalog import TRANSFER_MODEL
 
 EXAMPLE = "The pizza was cold and the waiter was rude."
 MOST_BUTTONS = 5
 
-require_models("transfer")
 bar = st.container(horizontal=True, vertical_alignment="bottom")
 with bar:
     name = pick_task_model("transfer")

@@ -12,9 +12,10 @@ from apovae_core.model import storage
 from apovae_core.model.model import Model
 from apovae_core.runs import shelf
 from apovae_core.runs.folder import RunFolder
-from apovae_core.text.reading import MAX_BYTES, ReadOptions, read_file
+from apovae_core.runs.workspace import Workspace
+from apovae_core.text.reading import ReadOptions, read_file
 
-MOST_BYTES = 2 * MAX_BYTES  # unpacked
+MOST_BYTES = 400 * 2**20  # unpacked
 _NEEDED = (MODEL_FILE, storage.FILE_NAME, MAP_FILE)
 _PICKLES = (".pt", ".pth", ".pkl", ".pickle", ".ckpt", ".bin")
 _NO_PICKLES = "is a pickle, which could run any code and is never loaded."
@@ -29,12 +30,12 @@ def pack(folder: RunFolder, with_sentences: bool) -> bytes:
     return content.getvalue()
 
 
-def unpack(content: bytes, file_name: str) -> RunFolder:
+def unpack(space: Workspace, content: bytes, file_name: str) -> RunFolder:
     """The model joins the shelf only if all of it loads."""
     if file_name.lower().endswith(_PICKLES):
         raise UserError(f"{file_name} {_NO_PICKLES}")
-    name = shelf.suggest_name(file_name)
-    with shelf.adding(name) as folder:
+    name = shelf.suggest_name(space.models, file_name)
+    with shelf.adding(space.models, name) as folder:
         for member, data in _contents(content, file_name).items():
             (folder.path / member).write_bytes(data)
         try:
@@ -44,7 +45,7 @@ def unpack(content: bytes, file_name: str) -> RunFolder:
                 read_file(folder.sentences, ReadOptions(column="text"))
         except UserError as error:
             raise UserError(str(error).replace(str(folder.path), file_name)) from error
-    return shelf.named(name)
+    return shelf.named(space.models, name)
 
 
 def _contents(content: bytes, file_name: str) -> dict[str, bytes]:

@@ -9,21 +9,14 @@ from typing import Literal
 import psutil
 from pydantic import ValidationError
 
-from apovae_core.catalog import (
-    CHECKPOINT_FILE,
-    MAP_FILE,
-    MODEL_FILE,
-    SENTENCES_FILE,
-    home,
-    users_shelf,
-)
+from apovae_core.catalog import CHECKPOINT_FILE, MAP_FILE, SENTENCES_FILE
 from apovae_core.files import write_atomically
 from apovae_core.runs.records import FORMAT, Order, Status
+from apovae_core.runs.workspace import ORDER_FILE, Workspace, all_visitors
 
 State = Literal["queued", "running", "stopping", "stopped", "interrupted", "failed", "finished"]
 ACTIVE = ("queued", "running", "stopping")
 
-_ORDER_FILE = "run.json"
 _ERROR = "Error: "
 _LEAST_DISK = 50 * 2**20
 
@@ -61,12 +54,12 @@ class RunFolder:
     def order(self) -> Order | None:
         """None for a model that was imported or trained by the command, or by a newer version."""
         with suppress(OSError, ValidationError):
-            order = Order.model_validate_json((self.path / _ORDER_FILE).read_bytes())
+            order = Order.model_validate_json((self.path / ORDER_FILE).read_bytes())
             return order if order.format <= FORMAT else None
         return None
 
     def write_order(self, order: Order) -> None:
-        write_atomically(self.path / _ORDER_FILE, order.model_dump_json(indent=2).encode())
+        write_atomically(self.path / ORDER_FILE, order.model_dump_json(indent=2).encode())
 
     def status(self) -> Status:
         with suppress(OSError, ValidationError):
@@ -116,19 +109,10 @@ class RunFolder:
 
 
 def live_runs() -> list[RunFolder]:
-    return [folder for folder in (*all_folders(), *all_comparisons()) if folder.process()]
+    """Everyone's, since they share one queue."""
+    paths = (path for space in (Workspace(), *all_visitors()) for path in space.run_paths())
+    return [folder for folder in map(RunFolder, paths) if folder.process()]
 
 
-def comparisons_shelf() -> Path:
-    return home() / "comparisons"
-
-
-def all_comparisons() -> list[RunFolder]:
-    """Oldest first, since a name begins with its time."""
-    return [RunFolder(file.parent) for file in sorted(comparisons_shelf().glob(f"*/{_ORDER_FILE}"))]
-
-
-def all_folders() -> list[RunFolder]:
-    shelf = users_shelf()
-    paths = {file.parent for name in (_ORDER_FILE, MODEL_FILE) for file in shelf.glob(f"*/{name}")}
-    return [RunFolder(path) for path in sorted(paths)]
+def model_folders(space: Workspace) -> list[RunFolder]:
+    return list(map(RunFolder, space.model_paths()))

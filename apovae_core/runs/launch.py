@@ -9,14 +9,16 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
+import pandas as pd
 import psutil
 
 from apovae_core.comparison.plan import Plan
 from apovae_core.errors import UserError
 from apovae_core.runs import shelf
-from apovae_core.runs.folder import RunFolder, comparisons_shelf, live_runs
+from apovae_core.runs.folder import RunFolder, live_runs
 from apovae_core.runs.records import Order
-from apovae_core.sources import examples_of, training_table
+from apovae_core.runs.workspace import Workspace
+from apovae_core.sources import training_table
 from apovae_core.text.examples import Task
 from apovae_core.text.reading import Reading
 from apovae_core.training.recipes import resolve_recipe
@@ -27,29 +29,29 @@ _SECONDS_TO_SAVE = 20
 _NO_TIME = 0.001  # minutes
 
 
-def start(name: str, request: Request, text: Reading | str, source: str) -> RunFolder:
+def start(
+    space: Workspace, name: str, request: Request, text: Reading | str, source: str
+) -> RunFolder:
     """`text` is a user's, or the name of a corpus."""
-    task = resolve_recipe(request.recipe, request.settings).task
+    table = _table(text, resolve_recipe(request.recipe, request.settings).task)
     with shelf.changing_shelf():
         _require_room_in_queue()
-        with shelf.adding(name) as folder:
-            _place_order(folder, Order(request=request, source=source), text, task)
-        resume(shelf.named(name))
-    return shelf.named(name)
+        with shelf.adding(space.models, name) as folder:
+            _place_order(folder, Order(request=request, source=source), table)
+        resume(folder := shelf.named(space.models, name))
+    return folder
 
 
-def start_comparison(plan: Plan, text: Reading | str, source: str) -> RunFolder:
-    task = plan.task()
-    if isinstance(text, Reading):
-        examples_of(text, task)
+def start_comparison(space: Workspace, plan: Plan, text: Reading | str, source: str) -> RunFolder:
+    table = _table(text, plan.task())
     with shelf.changing_shelf():
         _require_room_in_queue()
         name = f"{time.strftime('%Y-%m-%d %H.%M.%S')} {shelf.name_from(source)}"
-        folder = RunFolder(comparisons_shelf() / name)
+        folder = RunFolder(space.comparisons / name)
         if folder.path.exists():
             raise UserError("A comparison of this text began a moment ago.")
         folder.path.mkdir(parents=True)
-        _place_order(folder, Order(plan=plan, source=source), text, task)
+        _place_order(folder, Order(plan=plan, source=source), table)
         resume(folder)
     return folder
 
@@ -84,11 +86,15 @@ def stop(folder: RunFolder) -> None:
                 process.kill()
 
 
-def _place_order(folder: RunFolder, order: Order, text: Reading | str, task: Task) -> None:
-    if isinstance(text, Reading):
-        training_table(text, task).astype("str").to_parquet(folder.sentences, index=False)
-    else:
+def _table(text: Reading | str, task: Task) -> pd.DataFrame | str:
+    return text if isinstance(text, str) else training_table(text, task).astype("str")
+
+
+def _place_order(folder: RunFolder, order: Order, text: pd.DataFrame | str) -> None:
+    if isinstance(text, str):
         order.corpus = text
+    else:
+        text.to_parquet(folder.sentences, index=False)
     folder.write_order(order)
 
 

@@ -1,6 +1,7 @@
 // The socket to the decoder: one request in flight, the latest of each kind waiting behind it.
 
 const BY_URGENCY = ["point", "hover", "branch", "ladder"];
+const LEAST_GAP_MS = 8; // keeps a fast mouse within a public server's rate
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 
@@ -9,6 +10,8 @@ export class Channel {
   #flying = null;
   #socket;
   #retry;
+  #sentAt = -Infinity;
+  #delayed;
   #closed = false;
   #lost = false;
   map = null; // the token of the map that questions are about
@@ -51,6 +54,13 @@ export class Channel {
   #send() {
     const kind = BY_URGENCY.find((each) => this.#waiting.has(each));
     if (this.#flying || !kind || !this.isOpen) return;
+    const early = this.#sentAt + LEAST_GAP_MS - performance.now();
+    clearTimeout(this.#delayed);
+    if (early > 0) {
+      this.#delayed = setTimeout(() => this.#send(), Math.ceil(early));
+      return;
+    }
+    this.#sentAt = performance.now();
     this.#flying = this.#waiting.get(kind);
     this.#waiting.delete(kind);
     this.#socket.send(JSON.stringify({ ...this.#flying.request, map: this.map }));

@@ -2,6 +2,7 @@ import gc
 import json
 import threading
 
+import anyio
 import numpy as np
 import pytest
 from starlette.applications import Starlette
@@ -10,8 +11,9 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from apovae.app import routes
+from apovae.app.access import offered_model
 from apovae.app.guard import Guard
-from apovae.app.library import opening_map, publish
+from apovae.app.library import publish
 from apovae_core import UserError
 from apovae_core.explore.atlas import map_sentences
 
@@ -82,11 +84,11 @@ def test_an_overlong_or_binary_message_closes_the_socket(client, message, code):
 
 
 def test_of_the_questions_that_wait_only_the_latest_is_answered(client, monkeypatch):
-    started, finish = threading.Event(), threading.Event()
+    started = threading.Event()
 
-    def slow_answer(message):
+    async def slow_answer(message):
         started.set()
-        finish.wait(0.5)  # long enough for the rest to arrive
+        await anyio.sleep(0.5)  # long enough for the rest to arrive
         return message
 
     monkeypatch.setattr(routes, "answer", slow_answer)
@@ -133,4 +135,4 @@ def test_a_maps_dots_are_served_only_while_its_viewer_holds_it(client, tiny_mode
 
 def test_a_visitor_cannot_name_a_folder_as_the_model(tiny_model):
     with pytest.raises(UserError, match="There is no model"):
-        opening_map(str(tiny_model._folder))
+        offered_model(str(tiny_model._folder))

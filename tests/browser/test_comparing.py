@@ -6,14 +6,15 @@ from playwright.sync_api import expect
 import apovae_core
 from apovae_core.catalog import users_shelf
 from apovae_core.runs import shelf
-from apovae_core.runs.folder import all_comparisons, all_folders
+from apovae_core.runs.folder import RunFolder
+from apovae_core.runs.workspace import Workspace
 from harness import wait_for_disk
 
 
 @pytest.fixture(autouse=True)
 def _nothing_left_afterwards():
     yield
-    for folder in (*all_folders(), *all_comparisons()):
+    for folder in map(RunFolder, Workspace().run_paths()):
         if process := folder.process():
             process.kill()
             process.wait()
@@ -51,7 +52,7 @@ def test_a_comparison_runs_to_a_table_curves_and_two_models_on_a_sentence(visit,
     page.get_by_role("button", name="Compare", exact=True).click()
     expect(page.get_by_role("button", name="Stop")).to_be_visible()
     page.get_by_role("button", name="Delete").wait_for(timeout=180_000)
-    assert all_comparisons()[0].state() == "finished"
+    assert RunFolder(Workspace().comparison_paths()[0]).state() == "finished"
     expect(page.locator(".legendtext")).to_have_text(["vae", "ivae", "apo-vae"])
 
     page.get_by_role("tab", name="Two models on one sentence").click()

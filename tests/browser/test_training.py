@@ -6,15 +6,17 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from apovae_core.catalog import users_shelf
 from apovae_core.runs import shelf
-from apovae_core.runs.folder import all_folders
+from apovae_core.runs.folder import model_folders
+from apovae_core.runs.workspace import Workspace
 from harness import wait_for_disk
 
 
 @pytest.fixture(autouse=True)
 def _empty_shelf_afterwards():
     yield
-    for folder in all_folders():
+    for folder in model_folders(Workspace()):
         if process := folder.process():
             process.kill()
             process.wait()
@@ -42,7 +44,7 @@ def test_a_run_outlives_a_refresh_and_becomes_a_model_to_explore_and_pass_on(vis
     page.reload()
     click(page, "Stop")
     expect(page.get_by_text("Stopped. Resume goes on")).to_be_visible()
-    assert shelf.named("farm-life").process() is None
+    assert shelf.named(users_shelf(), "farm-life").process() is None
     click(page, "Finish now")
     page.get_by_role("button", name="Explore it").wait_for(timeout=180_000)
 
@@ -71,4 +73,4 @@ def test_a_bad_name_gets_one_message_and_starts_nothing(visit, sentences, type_i
     expect(page.get_by_text("--out=../elsewhere")).to_be_visible()
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_test_id("stAlert").filter(has_text="A model's name has")).to_have_count(1)
-    assert not all_folders()
+    assert not model_folders(Workspace())

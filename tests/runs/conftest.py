@@ -4,8 +4,10 @@ import shutil
 
 import pytest
 
+from apovae_core.catalog import users_shelf
 from apovae_core.runs import shelf
-from apovae_core.runs.folder import all_folders
+from apovae_core.runs.folder import model_folders
+from apovae_core.runs.workspace import Workspace
 from apovae_core.sources import listed, sentence_table
 
 
@@ -13,13 +15,13 @@ from apovae_core.sources import listed, sentence_table
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("APOVAE_HOME", str(tmp_path / "home"))
     yield tmp_path / "home"
-    for process in filter(None, (folder.process() for folder in all_folders())):
+    for process in filter(None, (folder.process() for folder in model_folders(Workspace()))):
         process.kill()
 
 
 @pytest.fixture
 def finished(tiny_model, sentences):
-    with shelf.adding("farm") as folder:
+    with shelf.adding(users_shelf(), "farm") as folder:
         shutil.copytree(tiny_model._folder, folder.path, dirs_exist_ok=True)
         sentence_table(listed(sentences)).to_parquet(folder.sentences)
-    return shelf.named("farm")
+    return shelf.named(users_shelf(), "farm")

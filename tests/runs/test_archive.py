@@ -9,6 +9,7 @@ import torch
 from apovae_core import UserError, load
 from apovae_core.catalog import users_shelf
 from apovae_core.runs import archive
+from apovae_core.runs.workspace import Workspace
 
 
 def members(content):
@@ -34,7 +35,7 @@ def test_a_download_has_no_sentences_unless_asked(files):
 
 
 def test_an_import_is_the_same_model_under_a_free_name(finished):
-    imported = archive.unpack(archive.pack(finished, with_sentences=True), "farm.zip")
+    imported = archive.unpack(Workspace(), archive.pack(finished, with_sentences=True), "farm.zip")
     assert (imported.name, imported.state()) == ("my-farm", "finished")
     assert imported.sentences.read_bytes() == finished.sentences.read_bytes()
     assert torch.equal(*(load(name).encode(["A dog runs."]) for name in ("farm", "my-farm")))
@@ -45,7 +46,7 @@ def test_paths_in_an_archive_are_never_used(files, tmp_path, prefix):
     before = set(tmp_path.rglob("*"))
     extras = {"run.json": "{}", "../stray.txt": ""}
     content = zipped({prefix + name: data for name, data in (files | extras).items()})
-    folder = archive.unpack(content, "copy.zip").path
+    folder = archive.unpack(Workspace(), content, "copy.zip").path
     assert set(tmp_path.rglob("*")) - before == {folder, *(folder / name for name in files)}
 
 
@@ -63,16 +64,16 @@ DAMAGE = {
 @pytest.mark.parametrize("cause", DAMAGE)
 def test_a_bad_archive_is_refused_by_its_cause_and_leaves_nothing(files, cause):
     with pytest.raises(UserError, match=cause):
-        archive.unpack(DAMAGE[cause](files), "bad.zip")
+        archive.unpack(Workspace(), DAMAGE[cause](files), "bad.zip")
     assert [path.name for path in users_shelf().iterdir()] == ["farm"]
 
 
 def test_a_pickle_is_refused_by_name():
     with pytest.raises(UserError, match=r"model\.PKL is a pickle"):
-        archive.unpack(b"\x80\x04.", "model.PKL")
+        archive.unpack(Workspace(), b"\x80\x04.", "model.PKL")
 
 
 def test_an_archive_past_the_limit_is_refused(files, monkeypatch):
     monkeypatch.setattr(archive, "MOST_BYTES", 1000)
     with pytest.raises(UserError, match="over the limit"):
-        archive.unpack(zipped(files), "large.zip")
+        archive.unpack(Workspace(), zipped(files), "large.zip")

@@ -10,11 +10,12 @@ import torch
 
 import apovae_core
 from apovae_core import UserError
-from apovae_core.catalog import CHECKPOINT_FILE, named_models
+from apovae_core.catalog import CHECKPOINT_FILE, named_models, users_shelf
 from apovae_core.model.manifest import read_manifest
 from apovae_core.runs import launch, shelf
-from apovae_core.runs.folder import ACTIVE, RunFolder, all_folders
+from apovae_core.runs.folder import ACTIVE, RunFolder, model_folders
 from apovae_core.runs.records import Order
+from apovae_core.runs.workspace import Workspace
 from apovae_core.sources import listed
 from apovae_core.training.request import Request
 
@@ -42,7 +43,9 @@ def settings(small_settings):
 def start(sentences, settings):
     def run(name, steps, **changes):
         request = Request(settings=settings | changes, steps=steps, save_every=10, threads=1)
-        return launch.start(name, replace(request, device="cpu"), listed(sentences), "farm.txt")
+        return launch.start(
+            Workspace(), name, replace(request, device="cpu"), listed(sentences), "farm.txt"
+        )
 
     return run
 
@@ -94,7 +97,7 @@ def test_a_run_that_fails_shows_the_cause(start):
 def test_a_bad_setting_is_refused_before_there_is_a_folder(start):
     with pytest.raises(UserError, match="Bad setting"):
         start("bad", steps=5, latent="$(echo 2)")
-    assert not all_folders()
+    assert not model_folders(Workspace())
 
 
 def test_a_full_queue_takes_no_more(start, monkeypatch):
@@ -102,11 +105,11 @@ def test_a_full_queue_takes_no_more(start, monkeypatch):
     start("first", ENDLESS)
     with pytest.raises(UserError, match="queue is full"):
         start("second", ENDLESS)
-    assert [folder.name for folder in all_folders()] == ["first"]
+    assert [folder.name for folder in model_folders(Workspace())] == ["first"]
 
 
 def test_a_process_that_has_since_got_a_runs_id_is_not_taken_for_it():
-    with shelf.adding("old") as folder:
+    with shelf.adding(users_shelf(), "old") as folder:
         folder.write_order(Order(request=Request(), source="", pid=os.getpid(), ticket="12ab"))
-    assert shelf.named("old").process() is None
-    assert shelf.named("old").state() == "interrupted"
+    assert shelf.named(users_shelf(), "old").process() is None
+    assert shelf.named(users_shelf(), "old").state() == "interrupted"

@@ -20,7 +20,7 @@ def test_a_name_that_is_no_plain_free_folder_name_is_refused(finished, name):
 
 
 def test_a_name_is_taken_in_any_letter_case(finished):
-    with pytest.raises(UserError, match="already a model"), shelf.adding("FARM"):
+    with pytest.raises(UserError, match="already a model"), shelf.adding(users_shelf(), "FARM"):
         pass
     assert shelf.rename(finished, "Farm").name == "Farm"
 
@@ -41,8 +41,8 @@ def test_deleting_leaves_nothing_and_cannot_be_done_twice(finished):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
 @given(st.text(max_size=80) | st.sampled_from(["con.txt", "captions.csv", "../../x"]))
 def test_any_file_name_suggests_a_free_name_on_the_shelf(source):
-    name = shelf.suggest_name(source)
-    with shelf.adding(name):
+    name = shelf.suggest_name(users_shelf(), source)
+    with shelf.adding(users_shelf(), name):
         pass
-    assert shelf.named(name).path.resolve().parent == users_shelf().resolve()
-    assert shelf.suggest_name(source) != name
+    assert shelf.named(users_shelf(), name).path.resolve().parent == users_shelf().resolve()
+    assert shelf.suggest_name(users_shelf(), source) != name

@@ -9,6 +9,12 @@ MAX_COLUMNS = 10_000
 MAX_CELLS = 30_000_000
 
 
+def lower(megabytes: int, rows: int) -> None:
+    """For the rest of the process, as a public server needs."""
+    global MAX_BYTES, MAX_ROWS, MAX_LINES, MAX_CELLS
+    MAX_BYTES, MAX_ROWS, MAX_LINES, MAX_CELLS = megabytes * 2**20, rows, 5 * rows, 100 * rows
+
+
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise _too_large(f"{MAX_BYTES // 2**20} MB, unpacked")

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from apovae_core.errors import UserError
 from apovae_core.text.reading import (
-    MAX_BYTES,
     ReadOptions,
     delimited,
     limits,
@@ -77,7 +76,7 @@ def test_paths_that_cannot_be_read(tmp_path, monkeypatch):
     with pytest.raises(UserError, match=r"missing\.txt.*No such file"):
         read_file(tmp_path / "missing.txt")
     with (tmp_path / "huge.txt").open("wb") as file:
-        file.truncate(MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     (tmp_path / "locked.txt").touch()
 
     def deny(*_):
