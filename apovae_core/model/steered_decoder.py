@@ -244,7 +244,7 @@ class SteeredWriter(Writer):
 
     def keep(self, points: Tensor) -> None:
         def kept(rows: Tensor) -> Tensor:
-            return rows.unflatten(0, (len(self.words), -1))[points].flatten(0, 1)
+            return torch.unflatten(rows, 0, (len(self.words), -1))[points].flatten(0, 1)
 
         self._point = Point(*map(kept, self._point))
         self._nudge = Nudge(*map(kept, self._nudge)) if self._nudge else None

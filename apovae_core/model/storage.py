@@ -42,14 +42,16 @@ def read_network(folder: Path) -> Network:
         stored = safetensors.torch.load(weight_bytes(folder))
     except SafetensorError as error:
         raise UserError(f"{path} is truncated, or is not a safetensors file.") from error
-    weights = {
-        name: values.float() * stored.get(name + _SCALE, 1)
-        for name, values in stored.items()
-        if not name.endswith(_SCALE)
-    }
-    if not all(values.isfinite().all() for values in weights.values()):
-        raise UserError(f"{path} holds weights that are not finite numbers.")
     misfit = UserError(f"{path} does not fit the model that {folder} describes.")
+    weights = {name: values for name, values in stored.items() if not name.endswith(_SCALE)}
+    for name, values in weights.items():
+        scale = stored.get(name + _SCALE, torch.ones(()))
+        fits = scale.shape in ((), (*values.shape[:1], 1))
+        if not fits or values.is_complex() or scale.is_complex():
+            raise misfit
+        weights[name] = values.float() * scale.float()
+    if not all(values.half().isfinite().all() for values in weights.values()):
+        raise UserError(f"{path} holds weights that are not finite numbers in 16 bits.")
     # Before the network is built, since a small file can describe a vast one.
     tables = len(manifest.labels) if manifest.architecture.decoder == "lstm" else 1
     if max(tables, 1) * len(manifest.vocabulary) * manifest.architecture.width > sum(
