@@ -31,6 +31,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	@mkdir -p build/typed/apovae && ln -sf ../../../app ../../../pages build/typed/apovae/
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 recording: setup
 	PYTHONPATH=benchmarks $(BIN)/python scripts/record_drag.py

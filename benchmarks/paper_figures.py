@@ -16,9 +16,9 @@ from matplotlib.patches import Circle
 from sklearn.manifold import TSNE
 
 import apovae_core
-from apovae_core.evaluation.hierarchy import spearman
 from apovae_core.evaluation.probe import features
 from apovae_core.explore.atlas import map_sentences
+from apovae_core.explore.correlation import spearman
 from apovae_core.figures.colouring import RAMP, colour_by
 from apovae_core.model.model import tokenised
 from apovae_core.progress import silent

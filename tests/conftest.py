@@ -95,8 +95,8 @@ def atlas(tiny_model, sentences):
 
 
 @pytest.fixture(scope="session")
-def train_for_task(sentences, small_recipe, tmp_path_factory):
-    """Trains a transfer or dialogue recipe for a few steps, on made-up text of its kind."""
+def task_files(sentences, tmp_path_factory):
+    """Made-up text of each task's kind."""
     folder = tmp_path_factory.mktemp("tasks")
     files = {"transfer": folder / "moods.csv", "dialogue": folder / "talks.txt"}
     moods = [("happy", "glad"), ("tired", "weary")] * (len(sentences) // 2)
@@ -105,11 +105,25 @@ def train_for_task(sentences, small_recipe, tmp_path_factory):
     talks = (" __eou__ ".join(sentences[i : i + 4]) for i in range(0, len(sentences), 4))
     files["dialogue"].write_text("\n".join(talks))
 
-    def train(recipe, out, steps=6):
+    return files
+
+
+@pytest.fixture(scope="session")
+def train_for_task(task_files, small_recipe):
+    """Trains a transfer or dialogue recipe for a few steps."""
+
+    def train(recipe, out, steps=6, **options):
         settings = small_recipe("tree" if recipe.startswith("tree") else recipe) | dict(map_size=20)
-        file = files[RECIPES[recipe].task]
+        file = task_files[RECIPES[recipe].task]
         return apovae_core.train(
-            file, out, recipe=recipe, settings=settings, steps=steps, device="cpu"
+            file,
+            out,
+            recipe=recipe,
+            start_from="scratch",
+            settings=settings,
+            steps=steps,
+            device="cpu",
+            **options,
         )
 
     return train

@@ -1,15 +1,15 @@
 """The public functions that measure a model."""
 
+import os
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 
 from apovae_core.api.exploring import PathLike, load
-from apovae_core.evaluation.dialogue import CONTEXTS, DialogueExam
-from apovae_core.evaluation.probe import SHARES, probe_accuracies
+from apovae_core.evaluation.figures import CONTEXTS, SHARES
+from apovae_core.evaluation.probe import probe_accuracies
 from apovae_core.evaluation.report import Exam
-from apovae_core.evaluation.transfer import TransferExam
+from apovae_core.evaluation.tasks import exam_for
 from apovae_core.model.model import Model
 from apovae_core.progress import progress_bar
 from apovae_core.sources import (
@@ -19,7 +19,6 @@ from apovae_core.sources import (
     labels_of,
     pairs_of,
     read_source,
-    rewrites_of,
 )
 from apovae_core.text.examples import Examples
 from apovae_core.text.reading import ReadOptions
@@ -55,11 +54,8 @@ def evaluate(
         test, real = examples_of(reading, task), Examples([])
         if reference is not None:
             real = examples_of(read_source(reference, options, progress), task)
-        of_task: TransferExam | DialogueExam | None = None
-        if task == "transfer":
-            of_task = TransferExam(test, real, rewrites_of(reading), strength)
-        elif task == "dialogue":
-            of_task = DialogueExam(test, real, Path(vectors) if vectors else None, contexts)
+        words = os.fspath(vectors) if vectors else None
+        of_task = exam_for(task, test, real, reading, words, contexts, strength)
         skipped = [skip] if isinstance(skip, str) else list(skip)
         exam = Exam(test.texts, samples, skipped, real.texts, pairs_of(pairs), of_task)
         figures = exam.figures(model, progress)

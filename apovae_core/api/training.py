@@ -11,7 +11,7 @@ import pandas as pd
 from apovae_core.api.exploring import PathLike
 from apovae_core.comparison.plan import Plan
 from apovae_core.comparison.run import Comparison
-from apovae_core.evaluation.dialogue import CONTEXTS
+from apovae_core.evaluation.figures import CONTEXTS
 from apovae_core.model.model import Model
 from apovae_core.progress import progress_bar
 from apovae_core.sources import Pairs, Source, read_source

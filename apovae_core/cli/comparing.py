@@ -10,6 +10,7 @@ from apovae_core.cli import options
 from apovae_core.cli.on_files import remark_reading
 from apovae_core.cli.options import Column, Encoding, File, Json, LabelColumn, Split
 from apovae_core.cli.output import print_rows, records, remark
+from apovae_core.evaluation.figures import CONTEXTS
 from apovae_core.training.watcher import Stopped
 
 
@@ -30,7 +31,7 @@ def compare(
     samples: options.Samples = 50,
     skip: options.Skip = "",
     vectors: options.Vectors = None,
-    contexts: options.Contexts = 1000,
+    contexts: options.Contexts = CONTEXTS,
     threads: options.Threads = None,
     device: options.Device = "auto",
     column: Column = None,

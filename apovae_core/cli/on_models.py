@@ -19,7 +19,9 @@ from apovae_core.cli.options import (
 )
 from apovae_core.cli.output import Row, print_rows, records, remark
 from apovae_core.errors import UserError
-from apovae_core.evaluation.figures import DUAL_NOTE, doubts
+from apovae_core.evaluation.figures import CONTEXTS, DUAL_NOTE, SHARES, doubts
+
+_SHARES = ",".join(f"{share:g}" for share in SHARES)
 
 
 def models(json: Json = False) -> None:
@@ -53,7 +55,7 @@ def evaluate(
     baselines: Annotated[bool, Option("--baselines", help="Add a task's trivial systems.")] = False,
     strength: options.Strength = None,
     vectors: options.Vectors = None,
-    contexts: options.Contexts = 1000,
+    contexts: options.Contexts = CONTEXTS,
     column: Column = None,
     label_column: LabelColumn = None,
     encoding: Encoding = None,
@@ -103,7 +105,7 @@ def probe(
     model: ModelName,
     file: File,
     test: Annotated[Path, Option(help="Labelled sentences to classify.")],
-    shares: Annotated[str, Option(help="Of FILE's labels, to learn from.")] = "0.001,0.01,0.1,1",
+    shares: Annotated[str, Option(help="Of FILE's labels, to learn from.")] = _SHARES,
     column: Column = None,
     label_column: LabelColumn = None,
     encoding: Encoding = None,

@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from apovae_core.comparison.results import Result
+from apovae_core.figures.colouring import OKABE_ITO
 
 CURVES = {
     "valid_loss": "Reconstruction loss on held-out text (nats a sentence)",
@@ -17,8 +18,6 @@ CURVES = {
     "kl_dual": "Dual KL, the critic's lower bound (nats)",
     "active_units": "Active units",
 }
-# Okabe and Ito's, which colour-blind readers can tell apart.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c")
 _WIDEST_LINEAR = 10  # the greatest value over the least
 _DASHES = ("solid", "dash", "dot")
 
@@ -29,7 +28,7 @@ def curve_table(results: Sequence[Result]) -> pd.DataFrame:
 
 
 def curve_figure(checks: pd.DataFrame, name: str) -> go.Figure:
-    figure, styles = go.Figure(), cycle(product(_DASHES, _COLOURS))
+    figure, styles = go.Figure(), cycle(product(_DASHES, OKABE_ITO))
     for (label, own), (dash, colour) in zip(
         checks.groupby("recipe", sort=False), styles, strict=False
     ):

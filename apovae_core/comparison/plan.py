@@ -7,6 +7,7 @@ from pathlib import Path
 
 from apovae_core.catalog import find_model
 from apovae_core.errors import UserError, require_between
+from apovae_core.evaluation.figures import CONTEXTS
 from apovae_core.model.manifest import read_manifest
 from apovae_core.text.examples import Task
 from apovae_core.training.recipes import resolve_recipe
@@ -38,7 +39,7 @@ class Plan:
     threads: int | None = None
     device: str = "auto"
     vectors: str | None = None  # this and the next are for measuring dialogue
-    contexts: int = 1000
+    contexts: int = CONTEXTS
 
     def task(self) -> Task:
         """The one that all its recipes and models are for."""

@@ -12,15 +12,14 @@ from apovae_core.comparison.plan import Entry, Plan
 from apovae_core.comparison.report import write_report
 from apovae_core.comparison.results import Result, label_of, read_result, run_folder, write_result
 from apovae_core.errors import UserError
-from apovae_core.evaluation.dialogue import DialogueExam
 from apovae_core.evaluation.figures import doubts
 from apovae_core.evaluation.report import Exam
-from apovae_core.evaluation.transfer import TransferExam
+from apovae_core.evaluation.tasks import exam_for
 from apovae_core.model import storage
 from apovae_core.model.manifest import read_manifest
 from apovae_core.model.model import Model
 from apovae_core.progress import Progress
-from apovae_core.sources import examples_of, rewrites_of
+from apovae_core.sources import examples_of
 from apovae_core.text.reading import Reading
 from apovae_core.training import run
 from apovae_core.training.hardware import choose_device, naming_shortages, using_threads
@@ -165,13 +164,9 @@ class Comparison:
 
 def _exam(plan: Plan, text: Material, test: Reading | None) -> Exam:
     held_out = examples_of(test, text.task) if test else text.held_out
-    of_task: TransferExam | DialogueExam | None = None
     if text.task == "transfer":
         require_styles(text.training.label_names, held_out.label_names)
-        of_task = TransferExam(held_out, text.training, rewrites_of(test) if test else ())
-    elif text.task == "dialogue":
-        vectors = Path(plan.vectors) if plan.vectors else None
-        of_task = DialogueExam(held_out, text.training, vectors, plan.contexts)
+    of_task = exam_for(text.task, held_out, text.training, test, plan.vectors, plan.contexts)
     return Exam(held_out.texts, plan.samples, plan.skip, text.sentences, task=of_task)
 
 

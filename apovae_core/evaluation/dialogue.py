@@ -11,7 +11,7 @@ from typing import get_args
 import numpy as np
 
 from apovae_core.errors import require_between
-from apovae_core.evaluation.figures import Figures
+from apovae_core.evaluation.figures import CONTEXTS, Figures
 from apovae_core.evaluation.sentence_bleu import Formula, Words, ngrams, sentence_bleu
 from apovae_core.evaluation.word_vectors import Vectors, read_vectors, similarities
 from apovae_core.explore.replies import replies_to
@@ -21,7 +21,6 @@ from apovae_core.text import tokens
 from apovae_core.text.content import content_words, plain_words
 from apovae_core.text.examples import Examples, Given
 
-CONTEXTS = 1000
 _REPLIES, _LONGEST, _END = 10, 40, "</s>"
 _SIMILARITIES = ("bow_average", "bow_extrema", "bow_greedy")
 _BLEU_PREFIXES = {"old": "bleu", "new": "new_bleu"}

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 
 SKIPPABLE = ("rays", "likelihood", "generation")  # the slow parts
+CONTEXTS = 1000  # that a dialogue model replies to
+SHARES = (0.001, 0.01, 0.1, 1.0)  # of the labels, that a probe learns from
 
 Figures = dict[str, float | int | None]  # none: it does not apply to this model or text
 
@@ -12,6 +14,27 @@ DUAL_NOTE = (
     "perplexity; ppl_elbo and ppl_iw are."
 )
 MEANINGS = {
+    "acc": "Per cent of rewrites to which a classifier gives the label that was asked for.",
+    "self_bleu": "BLEU of the rewrites against their inputs, from 0 to 100: how much is kept.",
+    "human_bleu": "BLEU of the rewrites against people's.",
+    "sentence_bleu": "The paper's BLEU against the inputs: smoothed, and a sentence at a time.",
+    "ppl_reconstruction": "The paper's PPL: of a sentence given its own point, so no fluency.",
+    "rppl": "Perplexity of the inputs under a 5-gram model of the rewrites. Lower is better.",
+    "ppl_fluency": "Perplexity of the rewrites under a 5-gram model of real text.",
+    "content_ratio": "How many times more of the true reply's content words the best of ten "
+    "replies has than replies to another context do. 1 means that the context is ignored.",
+    "inter_dist2_words": "Share of different word pairs among ten replies, without punctuation.",
+    "bleu_recall": "The best smoothed BLEU of ten replies. Random replies do well by it too.",
+    "bleu_precision": "The mean smoothed BLEU of ten replies.",
+    "bleu_f1": "The harmonic mean of BLEU's recall and precision.",
+    "bow_average": "The best cosine of a reply's mean word vector with the true reply's.",
+    "bow_extrema": "The same, of each dimension's most extreme value.",
+    "bow_greedy": "The same, matching each word to its nearest.",
+    "intra_dist1": "Share of different tokens within a reply.",
+    "intra_dist2": "Share of different token pairs within a reply.",
+    "inter_dist1": "Share of different tokens among ten replies.",
+    "inter_dist2": "Share of different token pairs among ten replies.",
+    "reply_length": "Tokens a reply.",
     "ppl_iw": "Perplexity by importance weighting: the tightest valid figure. Lower is better.",
     "ppl_elbo": "Perplexity by the ELBO: valid, and looser.",
     "ppl_dual": "The dual-KL perplexity, which the paper reports. It is not valid: it takes the "

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from apovae_core.evaluation.figures import Figures
+from apovae_core.explore.correlation import spearman
 from apovae_core.explore.rays import ray_points
 from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.model import Model, centres, tokenised
@@ -82,12 +83,6 @@ def ray_figures(sources: Sequence[str], rays: Sequence[Sequence[str]]) -> Figure
         "broken": [is_broken(step) for ray in rays for step in ray],
     }
     return {name: float(np.mean(each)) if rays else None for name, each in values.items()}
-
-
-def spearman(x: Sequence[float], y: Sequence[float]) -> float | None:
-    from scipy.stats import spearmanr  # slow to import
-
-    return float(spearmanr(x, y).statistic) if len(set(x)) > 1 and len(set(y)) > 1 else None
 
 
 def _share(part: str, whole: str) -> float:

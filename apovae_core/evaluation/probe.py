@@ -11,7 +11,6 @@ from apovae_core.errors import UserError, require_between
 from apovae_core.model.model import Model, require_latent
 from apovae_core.progress import Progress, in_chunks
 
-SHARES = (0.001, 0.01, 0.1, 1.0)
 DRAWS = 3  # random choices of the labelled sentences, for each share below 1
 _MOST_LABELS = 1000
 _SENTENCES_AT_ONCE = 4096

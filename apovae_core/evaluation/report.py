@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from apovae_core.errors import require_between, require_one_of
 from apovae_core.evaluation import generation
-from apovae_core.evaluation.dialogue import DialogueExam
 from apovae_core.evaluation.figures import SKIPPABLE, Figures
 from apovae_core.evaluation.hierarchy import entailment_figures, hierarchy_figures
 from apovae_core.evaluation.likelihood import likelihood_figures
-from apovae_core.evaluation.transfer import TransferExam
+from apovae_core.evaluation.tasks import TaskExam
 from apovae_core.model.model import Model
 from apovae_core.progress import Progress
 from apovae_core.text.examples import Examples
@@ -22,7 +21,7 @@ class Exam:
     skip: Collection[str] = ()
     reference: Sequence[str] = ()  # real text to judge samples against; by default, `texts`
     pairs: Sequence[tuple[str, str]] = ()
-    task: TransferExam | DialogueExam | None = None  # its own sentences then replace `texts`
+    task: TaskExam | None = None  # its own sentences then replace `texts`
 
     def __post_init__(self) -> None:
         require_between("samples", self.samples, 1, 10_000)

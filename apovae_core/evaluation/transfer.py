@@ -41,25 +41,32 @@ class TransferExam:
         return ("copy", "random") if len(self._known.label_names) > 1 else ("copy",)
 
     def figures(self, model: Model, progress: Progress) -> Figures:
+        outputs = self.outputs(model, self.strength, progress)
+        progress("Judging the rewrites", 0)
+        figures = self.score(outputs, model.labels)
+        return figures | {"ppl_reconstruction": self._reconstruction(model)}
+
+    def baseline(self, name: str) -> Figures:
+        return self.score(self.trivial_outputs(name))
+
+    def outputs(self, model: Model, strength: float | None, progress: Progress) -> list[str]:
         outputs, targets = [""] * len(self.test), self._targets(model.labels)
         for label, places in self._directions.items():
             known_label(model, label)
-            told = toward(model, targets[label], self.strength)
+            told = toward(model, targets[label], strength)
             texts = rewritten(told, self.test.take(places).texts, progress)
             for place, text in zip(places, texts, strict=True):
                 outputs[place] = text
-        progress("Judging the rewrites", 0)
-        return self._score(outputs, targets) | {"ppl_reconstruction": self._reconstruction(model)}
+        return outputs
 
-    def baseline(self, name: str) -> Figures:
+    def trivial_outputs(self, name: str) -> Sequence[str]:
         """`copy` returns its input, and `random` any training sentence of the target label."""
-        targets = self._targets(sorted({*self._known.label_names, *self._directions}))
         if name == "copy":
-            return self._score(self.test.texts, targets)
-        chooser, pools = random.Random(0), _places_by_label(self._known)
+            return self.test.texts
+        chooser, pools, targets = random.Random(0), _places_by_label(self._known), self._targets()
         self._require_judge_knows(targets)
         drawn = (chooser.choice(pools[targets[str(given.label)]]) for given in self.test.givens)
-        return self._score(self._known.take(drawn).texts, targets)
+        return self._known.take(drawn).texts
 
     @cached_property
     def _directions(self) -> dict[str, list[int]]:
@@ -87,14 +94,17 @@ class TransferExam:
         """One for every system, so that their perplexities can be compared."""
         return Vocabulary.build([*self._known.texts, *self.test.texts], "words", 1, _MOST_WORDS)
 
-    def _targets(self, labels: Sequence[str]) -> dict[str, str]:
+    def _targets(self, labels: Sequence[str] = ()) -> dict[str, str]:
+        """Among a model's labels, or else the texts'."""
+        labels = labels or sorted({*self._known.label_names, *self._directions})
         return dict(zip(labels, [*labels[1:], labels[0]], strict=True))
 
     def _require_judge_knows(self, targets: dict[str, str]) -> None:
         if missing := {targets[label] for label in self._directions} - {*self._known.label_names}:
             raise UserError(f"The judge has no sentence labelled {min(missing)!r} to learn from.")
 
-    def _score(self, outputs: Sequence[str], targets: dict[str, str]) -> Figures:
+    def score(self, outputs: Sequence[str], labels: Sequence[str] = ()) -> Figures:
+        targets = self._targets(labels)
         each = [
             self._score_direction(places, [outputs[i] for i in places], targets[label])
             for label, places in self._directions.items()

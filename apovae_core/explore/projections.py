@@ -10,8 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from apovae_core.evaluation.hierarchy import spearman
 from apovae_core.explore.atlas import Atlas
+from apovae_core.explore.correlation import spearman
 from apovae_core.explore.disk import Places
 from apovae_core.explore.layout import Floats
 from apovae_core.geometry.spaces import direction_of

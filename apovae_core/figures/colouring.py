@@ -14,11 +14,9 @@ MISSING = "#9a9aa2"
 MOST_LABELS = 250  # a code is one byte
 _SHADES = 64
 _MOST_NUMBERED_LABELS = 2
-# Okabe and Ito's colours for colour-blind readers, then Paul Tol's.
-_FIRST_COLOURS = """
-    #0072b2 #e69f00 #009e73 #d55e00 #cc79a7 #56b4e9 #b8a900
-    #7b5cd6 #aa4499 #44aa99 #cc6677 #117733 #a6761d #6699cc
-""".split()
+# Okabe and Ito's colours for colour-blind readers, with the yellow darkened; then Paul Tol's.
+OKABE_ITO = "#0072b2 #e69f00 #009e73 #d55e00 #cc79a7 #56b4e9 #b8a900".split()
+_FIRST_COLOURS = [*OKABE_ITO, *"#7b5cd6 #aa4499 #44aa99 #cc6677 #117733 #a6761d #6699cc".split()]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from apovae_core.evaluation.hierarchy import spearman
 from apovae_core.explore.atlas import Atlas
+from apovae_core.explore.correlation import spearman
 from apovae_core.explore.disk import Places
 from apovae_core.explore.embedding import embed
 from apovae_core.explore.layout import Floats

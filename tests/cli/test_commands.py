@@ -202,3 +202,24 @@ def test_a_language_model_is_sampled_and_measured_but_has_no_points(lines, apova
 def test_probe_prints_an_accuracy_for_each_share_and_draw(lines):
     rows = lines("probe", "MODEL", "FILE", "--test=pets.csv", "--label-column=id", "--shares=0.5,1")
     assert [row["share"] for row in rows] == [0.5, 0.5, 0.5, 1] and rows[-1]["accuracy"] == 1
+
+
+def test_transfer_prints_each_sentence_over_its_rewrite(apovae, lines, tmp_path):
+    (tmp_path / "one.txt").write_text("The soup was terrible.")
+    (row,) = lines("transfer", "reviews", "one.txt", "--to=Positive")
+    status, out, _ = apovae("transfer", "reviews", "one.txt", "--to=positive")
+    source, rewrite = out.splitlines()
+    assert (status, source) == (0, "The soup was [terrible].")
+    assert rewrite.replace("[", "").replace("]", "") == f"  → {row['output']}"
+    status, _, err = apovae("transfer", "reviews", "one.txt", "--to=cheerful")
+    assert status == 2 and "negative, positive" in err and err.count("\n") == 1
+
+
+def test_reply_prints_each_context_over_its_replies(apovae, lines, tmp_path):
+    (tmp_path / "one.txt").write_text(context := "Hello! __eou__ Where are you going?")
+    (row,) = lines("reply", "dailydialog", "one.txt", "-n", "3")
+    status, out, _ = apovae("reply", "dailydialog", "one.txt", "-n", "3")
+    assert (status, row["context"], len(row["replies"])) == (0, context, 3)
+    assert out.splitlines() == [context, *(f"  → {text}" for text in row["replies"])]
+    status, _, err = apovae("reply", "captions", "one.txt")
+    assert status == 2 and "not for dialogue" in err

@@ -9,8 +9,8 @@ from apovae_core.evaluation.hierarchy import (
     hierarchy_figures,
     ray_figures,
     ray_sources,
-    spearman,
 )
+from apovae_core.explore.correlation import spearman
 from apovae_core.progress import silent
 
 SOURCE = "Young brown dogs chase red balls across lawns."

@@ -42,3 +42,35 @@ def test_one_label_is_too_few(sentences, tmp_path):
     file.write_text("text,label\n" + "".join(f"{text},glad\n" for text in sentences))
     with pytest.raises(UserError, match="glad"):
         apovae_core.train(file, tmp_path / "model", recipe="arae", steps=1)
+
+
+@pytest.mark.parametrize("recipe", ["tree-transfer", "apo-vae-transfer", "cvae-bow", "dialog-wae"])
+def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(train_for_task, recipe, tmp_path):
+    def interrupt(check):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_for_task(recipe, tmp_path / "broken", save_every=3, on_save=interrupt)
+    train_for_task(recipe, tmp_path / "broken", resume=True)
+    train_for_task(recipe, tmp_path / "whole")
+    broken, whole = (tmp_path / name / "weights.safetensors" for name in ("broken", "whole"))
+    assert broken.read_bytes() == whole.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("recipe", "trivial", "figure"),
+    [("arae", ["copy", "random"], "acc"), ("cvae", ["random", "retrieval"], "content_ratio")],
+)
+def test_a_comparison_has_the_tasks_figures_and_trivial_systems(
+    task_files, small_recipe, recipe, trivial, figure, tmp_path
+):
+    file, settings = task_files[RECIPES[recipe].task], small_recipe(recipe) | dict(map_size=2)
+    rows = apovae_core.compare(
+        file, tmp_path, recipes=recipe, settings=settings, seeds=1, steps=2, samples=1, skip="rays"
+    )
+    assert list(rows["recipe"]) == [recipe, *trivial] and rows[figure][1:].notna().all()
+
+
+def test_a_comparison_of_two_tasks_is_refused(task_files, tmp_path):
+    with pytest.raises(UserError, match="arae is for transfer, and cvae is for dialogue"):
+        apovae_core.compare(task_files["transfer"], tmp_path, recipes=["arae", "cvae"])
