@@ -42,8 +42,8 @@ def as_argument(model: str) -> str:
 
 def who_sees_runs() -> str:
     if hosting.is_public():
-        return f"Only this browser sees it. It is deleted after {hosting.KEPT_DAYS} days unused."
-    return "It is kept on this computer."
+        return f"Only this browser sees what is saved, for {hosting.KEPT_DAYS} days after a visit."
+    return "What is saved stays on this computer."
 
 
 def may_train() -> bool:

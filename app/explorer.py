@@ -138,4 +138,5 @@ def _pick_end() -> None:
     is_sentence = isinstance(text, str)  # else the viewer has cancelled
     viewer().first_end = text if is_sentence and not first else None
     if is_sentence and first:
-        st.session_state.update(a=first, b=text, ends_picked=True, chose_model=True)
+        st.session_state.update(a=first, b=text, ends_picked=True)
+        viewer().keep_model()

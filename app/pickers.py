@@ -1,6 +1,5 @@
 """Choosing a model, and whose sentences are on its map."""
 
-from functools import partial
 from typing import Literal
 
 import streamlit as st
@@ -22,16 +21,14 @@ _TASK_PAGES: dict[Task, str] = {"transfer": "transfer", "dialogue": "chat"}
 
 def prefer_general() -> None:
     """For a viewer's own text, unless they have chosen a model."""
-    viewer()
-    if not st.session_state.get("chose_model"):
+    if not viewer().chose_model:
         st.session_state.model = GENERAL_MODEL
 
 
 def suit_model_to(typed: str) -> None:
     """Likewise for a typed sentence, unless its words are more at home in the default model."""
-    viewer()
     state = st.session_state
-    if typed and not state.get("chose_model") and state.get("model") != GENERAL_MODEL:
+    if not viewer().chose_model and typed and state.get("model") != GENERAL_MODEL:
         general, usual = (load_model(name).model for name in (GENERAL_MODEL, DEFAULT_MODEL))
         if surprisal(general, typed) < surprisal(usual, typed):
             state.model = GENERAL_MODEL
@@ -52,7 +49,7 @@ def pick_model() -> str:
         "Model",
         names,
         key="model",
-        on_change=partial(st.session_state.update, chose_model=True),
+        on_change=viewer().keep_model,
         persist_state="session",
         label_visibility="collapsed",
         icon=":material/network_node:",
@@ -99,7 +96,8 @@ def pick_source(model: str) -> str:
 
 
 def open_model(name: str) -> None:
-    st.session_state.update(model=name, chose_model=True, source=None)
+    viewer().keep_model()
+    st.session_state.update(model=name, source=None)
     for task, home in _TASK_PAGES.items():
         if name in models_for(task):
             st.session_state[f"model/{task}"] = name

@@ -101,9 +101,13 @@ class Viewer:
     sheets: dict[str, Sheet] = field(default_factory=dict)  # by source
     first_end: str | None = None  # picked on the map, and waiting for a second
     talk: list[tuple[str, bool]] = field(default_factory=lambda: [(_OPENER, True)])  # and if typed
+    chose_model: bool = False  # until then, the app picks the one that suits their words
     intake: int = 0  # the next number gives empty boxes for a file or pasted text
     timed_out: bool = False
     _held: dict[str, tuple[object, object]] = field(default_factory=dict)
+
+    def keep_model(self) -> None:
+        self.chose_model = True
 
     def holds(self, slot: str, made_of: object) -> bool:
         return slot in self._held and self._held[slot][0] == made_of
@@ -140,10 +144,9 @@ class Viewer:
 def viewer() -> Viewer:
     """A new session starts from what its address holds."""
     if "viewer" not in st.session_state:
-        st.session_state.viewer = Viewer()
         given = st.query_params
+        st.session_state.viewer = Viewer(chose_model="model" in given)
         st.session_state.update({name: given[name] for name in _FROM_ADDRESS if name in given})
-        st.session_state.chose_model = "model" in given
         st.session_state.pins = "\n".join(given.get_all("pin"))
     found: Viewer = st.session_state.viewer
     return found

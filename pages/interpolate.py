@@ -39,7 +39,8 @@ def located(model: Model, label: str, text: str) -> Tensor:
 
 def choose_at_random() -> None:
     texts = load_model(st.session_state.model).texts
-    st.session_state.update(a=random.choice(texts), b=random.choice(texts), chose_model=True)
+    st.session_state.update(a=random.choice(texts), b=random.choice(texts))
+    viewer().keep_model()
 
 
 viewer()

@@ -10,7 +10,7 @@ from apovae_core.errors import UserError, require_between
 from apovae_core.evaluation.figures import CONTEXTS
 from apovae_core.model.manifest import read_manifest
 from apovae_core.text.examples import Task
-from apovae_core.training.recipes import resolve_recipe
+from apovae_core.training.recipes import BadSetting, resolve_recipe
 from apovae_core.training.request import SCRATCH, Request
 
 MOST_RUNS = 1000
@@ -76,9 +76,8 @@ class Plan:
         settings = {**self.settings, **swept}
         try:
             resolve_recipe(recipe, settings)
-        except UserError as error:
-            named = "Bad setting" in str(error)
-            raise UserError(f"{recipe}: {error}" if named else str(error)) from error
+        except BadSetting as error:
+            raise UserError(f"{recipe}: {error}") from error
         request = Request(
             recipe,
             settings,

@@ -87,7 +87,17 @@ def _dots(picture: Picture) -> list[go.Scatter | go.Scattergl]:
         colorscale=list(RAMP),
         cmin=low,
         cmax=max(high, low + 1e-9),
-        colorbar=dict(title=literal(colouring.title, 20), thickness=12, len=0.5, outlinewidth=0),
+        # Above the plot, where a phone has room for it.
+        colorbar=dict(
+            title=literal(colouring.title, 20),
+            orientation="h",
+            x=0,
+            xanchor="left",
+            thickness=10,
+            lenmode="pixels",
+            len=240,
+            outlinewidth=0,
+        ),
     )
     blanks = [trace(missing, "(blank)", color=colouring.colours[-1])] if missing.any() else []
     return [trace(~missing, "", **ramp), *blanks]

@@ -138,12 +138,14 @@ _DIALOG_WAE = _CVAE | dict(
     prior="generated",
     divergence="wasserstein",
     kl_schedule="constant",
+    beta=0.1,
+    prior_rate=1e-3,
     critic_hidden=256,
     critic_layers=2,
     critic_rate=3e-4,
     critic_steps=5,
 )
-_IVAE_DIALOGUE = _DIALOG_WAE | dict(divergence="aggregate")
+_IVAE_DIALOGUE = _DIALOG_WAE | dict(divergence="aggregate", beta=0.05)
 
 RECIPES = {
     "tree": NamedRecipe("Ours: APo-VAE with terms that make depth mean specificity.", _TREE),

@@ -16,6 +16,10 @@ KlSchedule = Literal["constant", "monotonic", "cyclical"]
 KlShape = Literal["linear", "sigmoid", "cosine"]
 
 
+class BadSetting(UserError):
+    pass
+
+
 class Recipe(Architecture):
     min_count: int = Field(1, ge=1, description="Rarer words are unknown.")
     max_words: int = Field(30_000, ge=1, description="The vocabulary's largest size.")
@@ -118,7 +122,7 @@ def resolve_recipe(
     try:
         return Recipe.model_validate({**RECIPES[str(given["name"])].settings, **defaults, **given})
     except ValidationError as error:
-        raise UserError(f"Bad setting: {first_problem(error)}.") from error
+        raise BadSetting(f"Bad setting: {first_problem(error)}.") from error
 
 
 def _read_recipe(path: Path) -> dict[str, Any]:

@@ -71,6 +71,19 @@ def type_into():
 
 
 @pytest.fixture
+def vote_a_tie():
+    def vote(page):
+        ties = page.get_by_text("Tie", exact=True)
+        expect(ties).to_have_count(3)
+        for tie in ties.all():
+            tie.click()
+        page.get_by_role("button", name="Save my vote").click()
+        expect(page.get_by_text("Results of 1 vote")).to_be_visible()
+
+    return vote
+
+
+@pytest.fixture
 def settled():
     def sentence(page):
         """The live sentence, once every question has been answered."""

@@ -95,14 +95,9 @@ def test_an_upload_is_held_to_the_limits_and_seen_by_its_visitor_alone(visit, si
     expect(other.get_by_text("A preview of the sentences will appear")).to_be_visible()
 
 
-def test_a_vote_outlives_a_reload_and_is_its_visitors_alone(visit, site):
+def test_a_vote_outlives_a_reload_and_is_its_visitors_alone(visit, site, vote_a_tie):
     page = visit(f"{site}/judge", disk=False)
-    ties = page.get_by_text("Tie", exact=True)
-    expect(ties).to_have_count(3)
-    for tie in ties.all():
-        tie.click()
-    page.get_by_role("button", name="Save my vote").click()
-    expect(page.get_by_text("Results of 1 vote")).to_be_visible()
+    vote_a_tie(page)
     page.reload()
     expect(page.get_by_text("Results of 1 vote")).to_be_visible()
     expect(visit(f"{site}/judge", disk=False).get_by_text("Results of 0 votes")).to_be_visible()

@@ -1,0 +1,43 @@
+"""The shipped models of the two tasks, on text written for these tests."""
+
+import pytest
+
+import apovae_core
+from apovae_core.catalog import shipped_models
+from apovae_core.evaluation.dialogue import distinct
+from apovae_core.text.content import content_words, plain_words
+
+PRAISE = {"great", "good", "amazing", "awesome", "excellent", "delicious", "friendly", "best"}
+BLAME = {"terrible", "bad", "awful", "horrible", "rude", "worst", "bland", "poor", "slow"}
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "wanted"),
+    [
+        ("The noodles were terrible.", "positive", PRAISE),
+        ("Our waitress was rude.", "positive", PRAISE),
+        ("This bakery has the best coffee.", "negative", BLAME),
+        ("The service at the bar is excellent.", "negative", BLAME),
+    ],
+)
+def test_reviews_changes_the_verdict_and_keeps_the_subject(text, label, wanted):
+    before, after = content_words(text), content_words(rewrite(text, label))
+    assert after & wanted and before - after <= PRAISE | BLAME
+
+
+def rewrite(text, label):
+    return apovae_core.transfer("reviews", [text], to=label)["output"][0]
+
+
+def test_dailydialog_has_varied_replies_that_follow_the_context():
+    contexts = ["Are you ready to order your dinner, sir?", "How much does this jacket cost?"]
+    dinner, price = apovae_core.reply("dailydialog", contexts)["replies"]
+    assert distinct(list(map(plain_words, dinner)), 2) > 0.8
+    assert sum("$" in text or "dollars" in text or "yuan" in text for text in price) > sum(
+        "$" in text or "dollars" in text or "yuan" in text for text in dinner
+    )
+
+
+def test_the_shipped_models_stay_small():
+    sizes = [sum(f.stat().st_size for f in path.iterdir()) for path in shipped_models().values()]
+    assert len(sizes) == 5 and max(sizes) < 16e6 and sum(sizes) < 50e6
