@@ -3,6 +3,7 @@
 python benchmarks/texts.py rays captions held-out.txt         fifty rays
 python benchmarks/texts.py geodesics captions held-out.txt    twenty of 500 paths, and their figures
 python benchmarks/texts.py map captions                       a hundred of the opening map's samples
+python benchmarks/texts.py replies dailydialog test.txt       a random reply to each of fifty turns
 """
 
 import argparse
@@ -10,8 +11,13 @@ import random
 import statistics
 
 import apovae_core
+from apovae_core.evaluation.dialogue import DialogueExam
 from apovae_core.evaluation.hierarchy import is_broken, ray_sources
 from apovae_core.explore.opening import read_opening_map
+from apovae_core.explore.replies import replies_to
+from apovae_core.sources import examples_of
+from apovae_core.text.examples import Examples
+from apovae_core.text.reading import read_file
 
 PAIRS = 500
 
@@ -25,7 +31,7 @@ def print_steps(heading: str, steps: list[str]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Print a seeded sample of a model's writing.")
-    parser.add_argument("what", choices=["rays", "geodesics", "map"])
+    parser.add_argument("what", choices=["rays", "geodesics", "map", "replies"])
     parser.add_argument("model")
     parser.add_argument("file", nargs="?")
     parser.add_argument("-n", type=int, help="how many to print")
@@ -33,6 +39,14 @@ def main() -> None:
     model = apovae_core.load(arguments.model)
     if arguments.what == "map":
         print(*random.Random(0).sample(read_opening_map(model).texts, arguments.n or 100), sep="\n")
+        return
+
+    if arguments.what == "replies":
+        turns = examples_of(read_file(arguments.file), "dialogue")
+        givens = DialogueExam(turns, Examples([]), None, arguments.n or 50).test.givens
+        for number, given in enumerate(givens):
+            reply = random.Random(number).choice(replies_to(model, given, 10, number).texts)
+            print(given.context[-1].text, f"    {reply}", sep="\n")
         return
 
     texts = apovae_core.read(arguments.file)["text"].tolist()

@@ -12,7 +12,6 @@ from apovae_core.model.search import draw
 from apovae_core.text.phrases import Phrases
 from apovae_core.text.vocabulary import PAD
 
-_TEMPERATURE, _FLOOR = 0.8, 0.02
 _UNHEARD_COSTS = np.array([3, 1.5, 0.5])  # nats for a run of 3, 4 or 5 tokens that the corpus lacks
 _CLASH_WEIGHT = 1.5
 _REPEAT_COST = 6.0  # nats for saying a content word again
@@ -36,10 +35,12 @@ class Drafter:
         self._frequencies = (counts / counts.sum()).log()
 
     @torch.inference_mode()
-    def drafts(self, z: Tensor, each: int, daring: float) -> list[list[Draft]]:
+    def drafts(
+        self, z: Tensor, each: int, daring: float, temperature: float = 0.8, floor: float = 0.02
+    ) -> list[list[Draft]]:
         """For each point, the best first. At `daring` 1, a word's rarity is not held against it."""
         network, told = self.model._network, self.model._condition
-        ids, likelihoods = draw(network, z, each, self.generator, _TEMPERATURE, _FLOOR, False, told)
+        ids, likelihoods = draw(network, z, each, self.generator, temperature, floor, False, told)
         gains = (likelihoods - daring * self._frequencies[ids] * (ids != PAD)).sum(1).numpy()
         if self._phrases:
             gains -= self._phrases.unheard(ids.numpy()) @ _UNHEARD_COSTS

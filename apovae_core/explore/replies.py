@@ -16,10 +16,12 @@ from apovae_core.model.posteriors import TreePosterior
 from apovae_core.text.examples import Given
 
 MOST_REPLIES = 100
-_DRAFTS_EACH = 16
-_DARING = 0.5
-_SIZES = 0.03, 0.7  # the quantiles of its corpus's turns between which replies are spread
-_OVERLAP_COST = 2.0  # nats a token, for a draft whose word pairs earlier replies all have
+_POINTS_EACH, _DRAFTS_EACH = 2, 12  # for a reply, and at a point
+_TEMPERATURE, _FLOOR = 0.7, 0.05
+_SIZES = 0.03, 0.5  # the quantiles of its corpus's turns between which the points are spread
+# In nats a token.
+_OVERLAP_COST = 0.8  # for a draft whose word pairs earlier replies all have
+_LENGTH_GAIN = 0.04  # for each token, or the shortest would always win
 
 
 class Replies(NamedTuple):
@@ -43,20 +45,25 @@ def replies_to(model: Model, given: Given, count: int, seed: int) -> Replies:
 def _drafted(drafter: Drafter, posterior: TreePosterior, count: int) -> list[str]:
     """In a random direction the decoder has only the context and the depth to go by."""
     network = drafter.model._network
-    shares = np.interp(np.arange(count) + 0.5, (0, count), _SIZES)
+    points = _POINTS_EACH * count
+    shares = np.interp(np.arange(points) + 0.5, (0, points), _SIZES)
     sizes = torch.from_numpy(np.quantile(network.scale.corpus_sizes, shares))
-    steps = torch.randn(count, network.shape.latent, generator=drafter.generator).double()
+    steps = torch.randn(points, network.shape.latent, generator=drafter.generator).double()
     z = posterior.space.point(direction_of(steps), posterior.table.depth_at(sizes))
-    said: Counter[tuple[int, int]] = Counter()
+    groups = drafter.drafts(z, _DRAFTS_EACH, 0, _TEMPERATURE, _FLOOR)
+    # In one pool: where a context has no good long reply, a short one is better than a bad one.
+    pool = [draft for group in groups for draft in group]
+    said, chosen = Counter[tuple[int, int]](), list[Draft]()
 
-    def merit(draft: Draft) -> float:
+    def merit(draft: Draft) -> tuple[bool, float]:
         pairs = list(pairwise(draft.ids))
         overlap = sum(said[pair] for pair in pairs) / len(pairs) if pairs else 0
-        return draft.score - _OVERLAP_COST * overlap
+        is_fresh = all(draft.ids != other.ids for other in chosen)
+        stutters = any(first == second for first, second in pairs)
+        gain = _LENGTH_GAIN * len(draft.ids) - _OVERLAP_COST * overlap
+        return is_fresh and not stutters, draft.score + gain
 
-    texts = []
-    for drafts in drafter.drafts(z, _DRAFTS_EACH, _DARING):
-        best = max(drafts, key=merit)
-        said.update(pairwise(best.ids))
-        texts.append(drafter.text(best))
-    return texts
+    for _ in range(count):
+        chosen.append(max(pool, key=merit))
+        said.update(pairwise(chosen[-1].ids))
+    return list(map(drafter.text, chosen))
