@@ -10,7 +10,11 @@ from limits.strategies import FixedWindowRateLimiter
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
-from starlette.status import WS_1008_POLICY_VIOLATION, WS_1013_TRY_AGAIN_LATER
+from starlette.status import (
+    WS_1008_POLICY_VIOLATION,
+    WS_1009_MESSAGE_TOO_BIG,
+    WS_1013_TRY_AGAIN_LATER,
+)
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -21,6 +25,7 @@ _RATES = {
     "messages": limits.parse(hosting.PAGE_RATE),
     "uploads": limits.parse(hosting.UPLOAD_RATE),
 }
+_OFFENCES = limits.RateLimitItemPerSecond(1, hosting.BARRED_SECONDS)
 
 
 class Gate:
@@ -73,7 +78,8 @@ class Gate:
         kind = "questions" if scope["path"].endswith("/apovae/decode") else "messages"
         crowded = self._sockets.total() >= hosting.ALL_SOCKETS
         crowded |= self._sockets[visitor] >= hosting.MOST_SOCKETS
-        if crowded or not self._admits(kind, visitor):
+        barred = not self._limiter.test(_OFFENCES, "offences", kind, visitor)
+        if crowded or barred or not self._admits(kind, visitor):
             await WebSocketClose(WS_1013_TRY_AGAIN_LATER)(scope, receive, send)
             return
         refused = False
@@ -84,6 +90,7 @@ class Gate:
             if message["type"] != "websocket.receive" or self._admits(kind, visitor):
                 return message
             refused = True
+            self._limiter.hit(_OFFENCES, "offences", kind, visitor)
             with suppress(OSError):  # the client may have gone already
                 await WebSocketClose(WS_1008_POLICY_VIOLATION, _too_many(kind))(
                     scope, receive, send
@@ -91,6 +98,8 @@ class Gate:
             return {"type": "websocket.disconnect", "code": WS_1008_POLICY_VIOLATION}
 
         async def sending(message: Message) -> None:
+            if message.get("code") == WS_1009_MESSAGE_TOO_BIG:
+                self._limiter.hit(_OFFENCES, "offences", kind, visitor)
             if not refused:
                 await send(message)
 

@@ -16,10 +16,11 @@ IDLE_MINUTES = 30  # then a tab's text leaves the memory
 KEPT_DAYS = 7  # then a visitor's models and votes leave the disk
 
 # For each visitor. The disk sends a question at most every 8 ms.
-QUESTION_RATE = "1500 per 10 seconds"
+QUESTION_RATE = "300 per second"
 PAGE_RATE = "600 per minute"
 UPLOAD_RATE = "20 per minute"
 GUESS_RATE = "5 per minute"
+BARRED_SECONDS = 30  # for a socket that has passed its rate or size
 MOST_SOCKETS = 40  # a tab has two
 # For all together, since anyone can pose as a new visitor.
 ALL_GUESSES_RATE = "60 per minute"

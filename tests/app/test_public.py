@@ -66,6 +66,17 @@ def test_past_the_rate_a_visitor_is_refused_and_another_is_not(client, atlas):
     ask("calm", 3)
 
 
+def test_after_too_large_a_question_a_visitor_is_kept_out(client):
+    def connect():
+        return client.websocket_connect("/apovae/decode", headers=as_visitor("wordy"))
+
+    with connect() as socket:
+        socket.send_text("x" * (routes.LONGEST_MESSAGE + 1))
+        assert socket.receive()["code"] == 1009
+    with pytest.raises(WebSocketDisconnect), connect():
+        pass
+
+
 def test_uploads_have_a_rate_too(client):
     codes = [client.put("/", headers=as_visitor(name)).status_code for name in "aaaaab"]
     assert codes == [200, 200, 200, 200, 429, 200]
