@@ -16,7 +16,7 @@ from apovae_core.figures.colouring import Colouring, colour_by
 from apovae_core.text.reading import Reading
 
 TRAINED, SAMPLES, OWN = "Training text", "Samples", "Your text"  # whose sentences are on a map
-_OPENER = "I'm thinking of buying a new car."
+_OPENER = "Are you ready to order your dinner, sir?"
 _FROM_ADDRESS = ("model", "sentence", "a", "b")
 _Held = TypeVar("_Held")
 

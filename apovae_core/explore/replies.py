@@ -1,6 +1,7 @@
 """Candidate replies to a context, each with its point."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,9 +15,11 @@ from apovae_core.geometry.spaces import direction_of
 from apovae_core.model.model import Model, require_task
 from apovae_core.model.posteriors import TreePosterior
 from apovae_core.text.examples import Given
+from apovae_core.text.rows import Rows
 
 MOST_REPLIES = 100
 _POINTS_EACH, _DRAFTS_EACH = 2, 12  # for a reply, and at a point
+_FINALISTS_EACH = 8
 _TEMPERATURE, _FLOOR = 0.7, 0.05
 _SIZES = 0.03, 0.5  # the quantiles of its corpus's turns between which the points are spread
 # In nats a token.
@@ -48,22 +51,45 @@ def _drafted(drafter: Drafter, posterior: TreePosterior, count: int) -> list[str
     points = _POINTS_EACH * count
     shares = np.interp(np.arange(points) + 0.5, (0, points), _SIZES)
     sizes = torch.from_numpy(np.quantile(network.scale.corpus_sizes, shares))
-    steps = torch.randn(points, network.shape.latent, generator=drafter.generator).double()
-    z = posterior.space.point(direction_of(steps), posterior.table.depth_at(sizes))
+    z = _anywhere(drafter, posterior, sizes)
     groups = drafter.drafts(z, _DRAFTS_EACH, 0, _TEMPERATURE, _FLOOR)
     # In one pool: where a context has no good long reply, a short one is better than a bad one.
-    pool = [draft for group in groups for draft in group]
+    pool = {tuple(draft.ids): draft for group in groups for draft in group}
+    ranked = sorted(pool.values(), key=lambda d: -d.score - _LENGTH_GAIN * len(d.ids))
+    finalists = _judged_again(drafter, posterior, ranked[: _FINALISTS_EACH * count])
     said, chosen = Counter[tuple[int, int]](), list[Draft]()
+
+    def is_word(token: int) -> bool:
+        return network.vocabulary.words[token][-1].isalnum()
 
     def merit(draft: Draft) -> tuple[bool, float]:
         pairs = list(pairwise(draft.ids))
         overlap = sum(said[pair] for pair in pairs) / len(pairs) if pairs else 0
         is_fresh = all(draft.ids != other.ids for other in chosen)
-        stutters = any(first == second for first, second in pairs)
+        stutters = any(a == b or not (is_word(a) or is_word(b)) for a, b in pairs)
         gain = _LENGTH_GAIN * len(draft.ids) - _OVERLAP_COST * overlap
         return is_fresh and not stutters, draft.score + gain
 
     for _ in range(count):
-        chosen.append(max(pool, key=merit))
+        chosen.append(max(finalists, key=merit))
         said.update(pairwise(chosen[-1].ids))
     return list(map(drafter.text, chosen))
+
+
+@torch.inference_mode()
+def _judged_again(drafter: Drafter, posterior: TreePosterior, drafts: list[Draft]) -> list[Draft]:
+    """A draft owes some of its score to the direction that it was written in, so try another."""
+    network, table = drafter.model._network, posterior.table
+    rows, told = Rows(draft.ids for draft in drafts), drafter.model._condition
+    ids = torch.from_numpy(rows.padded(np.arange(len(rows))))
+    z = _anywhere(drafter, posterior, table.size(ids))
+    nats = network.decoder(ids, z, told and told.for_rows(len(ids))).numpy()
+    scores = (-nats / (rows.lengths + 1)).tolist()
+    return [replace(d, score=min(d.score, s)) for d, s in zip(drafts, scores, strict=True)]
+
+
+def _anywhere(drafter: Drafter, posterior: TreePosterior, sizes: Tensor) -> Tensor:
+    """Points of those sizes, in random directions."""
+    latent = drafter.model._network.shape.latent
+    steps = torch.randn(len(sizes), latent, generator=drafter.generator).double()
+    return posterior.space.point(direction_of(steps), posterior.table.depth_at(sizes))
