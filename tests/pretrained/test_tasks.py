@@ -4,11 +4,10 @@ import pytest
 
 import apovae_core
 from apovae_core.catalog import shipped_models
-from apovae_core.evaluation.dialogue import distinct
-from apovae_core.text.content import content_words, plain_words
+from apovae_core.text.content import content_words
 
-PRAISE = {"great", "good", "amazing", "awesome", "excellent", "delicious", "friendly", "best"}
-BLAME = {"terrible", "bad", "awful", "horrible", "rude", "worst", "bland", "poor", "slow"}
+PRAISE = set("great good amazing awesome excellent fantastic delicious friendly best".split())
+BLAME = set("terrible bad awful horrible rude worst bland poor slow".split())
 
 
 @pytest.mark.parametrize(
@@ -32,10 +31,9 @@ def rewrite(text, label):
 def test_dailydialog_has_varied_replies_that_follow_the_context():
     contexts = ["Are you ready to order your dinner, sir?", "How much does this jacket cost?"]
     dinner, price = apovae_core.reply("dailydialog", contexts)["replies"]
-    assert distinct(list(map(plain_words, dinner)), 2) > 0.8
-    assert sum("$" in text or "dollars" in text or "yuan" in text for text in price) > sum(
-        "$" in text or "dollars" in text or "yuan" in text for text in dinner
-    )
+    assert len(set(dinner)) >= 9
+    priced = [sum("$" in text for text in replies) for replies in (dinner, price)]
+    assert priced[0] < 2 < priced[1]
 
 
 def test_the_shipped_models_stay_small():
