@@ -14,6 +14,7 @@ SHELF = "models"
 MODEL_FILE = "model.json"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 SENTENCES_FILE = "sentences.parquet"  # the training text, where the app has kept it
+PHRASES_FILE = "phrases.filter"  # by which a tree-dialogue model chooses among its drafts
 MAP_FILE = "map.json"  # written last, so it marks a model as finished
 
 

@@ -34,7 +34,7 @@ import torch
 import apovae_core
 from apovae.app.library import publish
 from apovae.app.questions import answer
-from apovae_core.catalog import MAP_FILE, MODEL_FILE
+from apovae_core.catalog import MAP_FILE, MODEL_FILE, PHRASES_FILE
 from apovae_core.errors import UserError
 from apovae_core.explore.atlas import Atlas
 from apovae_core.explore.opening import read_opening_map
@@ -147,7 +147,7 @@ def tables() -> dict[str, bytes]:
 
 def model_files(chance: Random, *more: str) -> dict[str, bytes]:
     folder = chance.choice(sorted(path.parent for path in MODELS.glob(f"*/{MAP_FILE}")))
-    paths = (folder / name for name in (MODEL_FILE, FILE_NAME, MAP_FILE, *more))
+    paths = (folder / name for name in (MODEL_FILE, FILE_NAME, MAP_FILE, PHRASES_FILE, *more))
     return {path.name: path.read_bytes() for path in paths if path.exists()}
 
 
@@ -156,6 +156,8 @@ def use(folder: Path) -> None:
     atlas = read_opening_map(model := apovae_core.load(folder))
     model.decode(model.encode([SENTENCE]))
     model.decode(model.encode([atlas.guide_at(1)]))
+    if model.task == "dialogue":
+        apovae_core.reply(model, [SENTENCE], n=1)
     assert math.isfinite(atlas.disk.reach) and len(atlas.topic_numbers()) == len(atlas)
 
 

@@ -22,9 +22,11 @@ _POINTS_EACH, _DRAFTS_EACH = 2, 12  # for a reply, and at a point
 _FINALISTS_EACH = 8
 _TEMPERATURE, _FLOOR = 0.7, 0.05
 _SIZES = 0.03, 0.5  # the quantiles of its corpus's turns between which the points are spread
+_UNHEARD_COST = 4.0  # nats for a run of tokens that the training text lacks
+_TOKENS_AT_ONCE = 256  # so few that little is padded
 # In nats a token.
-_OVERLAP_COST = 0.8  # for a draft whose word pairs earlier replies all have
-_LENGTH_GAIN = 0.04  # for each token, or the shortest would always win
+_OVERLAP_COST = 1.5  # for a draft whose word pairs earlier replies all have
+_LENGTH_GAIN = 0.08  # for each token, or the shortest would always win
 
 
 class Replies(NamedTuple):
@@ -55,7 +57,15 @@ def _drafted(drafter: Drafter, posterior: TreePosterior, count: int) -> list[str
     groups = drafter.drafts(z, _DRAFTS_EACH, 0, _TEMPERATURE, _FLOOR)
     # In one pool: where a context has no good long reply, a short one is better than a bad one.
     pool = {tuple(draft.ids): draft for group in groups for draft in group}
-    ranked = sorted(pool.values(), key=lambda d: -d.score - _LENGTH_GAIN * len(d.ids))
+    rows = Rows(pool)
+    unheard = drafter.model._phrases.unheard(rows.padded(np.arange(len(rows))))
+    gains = _LENGTH_GAIN * rows.lengths - _UNHEARD_COST * unheard / (rows.lengths + 1)
+    wording: dict[tuple[int, ...], float] = dict(zip(pool, gains.tolist(), strict=True))
+
+    def worth(draft: Draft) -> float:
+        return draft.score + wording[tuple(draft.ids)]
+
+    ranked = sorted(pool.values(), key=worth, reverse=True)
     finalists = _judged_again(drafter, posterior, ranked[: _FINALISTS_EACH * count])
     said, chosen = Counter[tuple[int, int]](), list[Draft]()
 
@@ -67,8 +77,7 @@ def _drafted(drafter: Drafter, posterior: TreePosterior, count: int) -> list[str
         overlap = sum(said[pair] for pair in pairs) / len(pairs) if pairs else 0
         is_fresh = all(draft.ids != other.ids for other in chosen)
         stutters = any(a == b or not (is_word(a) or is_word(b)) for a, b in pairs)
-        gain = _LENGTH_GAIN * len(draft.ids) - _OVERLAP_COST * overlap
-        return is_fresh and not stutters, draft.score + gain
+        return is_fresh and not stutters, worth(draft) - _OVERLAP_COST * overlap
 
     for _ in range(count):
         chosen.append(max(finalists, key=merit))
@@ -81,9 +90,11 @@ def _judged_again(drafter: Drafter, posterior: TreePosterior, drafts: list[Draft
     """A draft owes some of its score to the direction that it was written in, so try another."""
     network, table = drafter.model._network, posterior.table
     rows, told = Rows(draft.ids for draft in drafts), drafter.model._condition
-    ids = torch.from_numpy(rows.padded(np.arange(len(rows))))
-    z = _anywhere(drafter, posterior, table.size(ids))
-    nats = network.decoder(ids, z, told and told.for_rows(len(ids))).numpy()
+    nats = np.empty(len(rows))
+    for group in rows.by_length(_TOKENS_AT_ONCE):
+        ids = torch.from_numpy(rows.padded(group))
+        z = _anywhere(drafter, posterior, table.size(ids))
+        nats[group] = network.decoder(ids, z, told and told.for_rows(len(ids))).numpy()
     scores = (-nats / (rows.lengths + 1)).tolist()
     return [replace(d, score=min(d.score, s)) for d, s in zip(drafts, scores, strict=True)]
 

@@ -15,6 +15,7 @@ from apovae_core.geometry.spaces import RootedSpace
 from apovae_core.model.conditions import Condition
 from apovae_core.model.network import Network
 from apovae_core.model.search import beam_search
+from apovae_core.model.storage import read_phrases
 from apovae_core.text.dialogues import context_of
 from apovae_core.text.examples import Given, Task, label_key
 from apovae_core.text.rows import Rows
@@ -33,7 +34,7 @@ class Model:
 
     def __init__(self, network: Network, folder: Path) -> None:
         self._network = network.eval().requires_grad_(False)
-        self._folder = folder
+        self._folder, self._phrases = folder, read_phrases(folder)
         self._condition = _condition_of(network, Given())
         self._strength: float | None = None
 

@@ -6,6 +6,9 @@ from torch import Tensor, nn
 
 LstmState = tuple[Tensor, Tensor]
 
+# Shut any further, a gate would leave denormal numbers, on which Intel's CPUs are very slow.
+_SHUT = -20.0
+
 
 class PackedLinear:
     """A beam has so few rows that reading the weights is what takes the time.
@@ -33,7 +36,7 @@ class PackedCell:
         self._gates = PackedLinear(torch.cat([into, across], 1), into_bias + across_bias)
 
     def __call__(self, inputs: Tensor, state: LstmState) -> LstmState:
-        gates = self._gates(torch.cat([inputs, state[0]], 1))
+        gates = self._gates(torch.cat([inputs, state[0]], 1)).clamp_min(_SHUT)
         admit, keep, _, show = gates.sigmoid().chunk(4, 1)
         cell = torch.addcmul(keep * state[1], admit, gates.chunk(4, 1)[2].tanh())
         return show * cell.tanh(), cell

@@ -145,25 +145,34 @@ def draw(
     A word is drawn only if it is at least `floor` times as likely as the likeliest.
     """
     writer = _writer(network, z, each, condition)
-    rows = torch.arange(len(z) * each, device=z.device)
+    total, least = len(z) * each, math.log(floor) if floor else -math.inf
+    written = torch.full((total, network.shape.max_length), PAD, device=z.device)
+    likelihoods = torch.zeros(written.shape, device=z.device)
+
+    # These hold only the points that are still being written.
+    rows = torch.arange(total, device=z.device)
     ended = torch.zeros_like(rows, dtype=torch.bool)
-    written, likelihoods, least = [], [], math.log(floor) if floor else -math.inf
     for position in range(network.shape.max_length):
         step = _forbid(writer.logits(), position).log_softmax(-1)
         if not unknown:
             step[:, UNK] = -math.inf
         relative = step - step.amax(-1, keepdim=True)
         odds = (relative / temperature).exp().mul_(relative >= least).cumsum_(-1)
-        ticket = torch.rand(len(rows), 1, generator=generator).to(odds) * odds[:, -1:]
+        ticket = torch.rand(total, 1, generator=generator).to(odds)[rows] * odds[:, -1:]
         columns = torch.searchsorted(odds, ticket, right=True).clamp_max(odds.shape[1] - 1)
-        ids = writer.words.gather(1, columns.view(len(z), each)).flatten()
-        likelihoods.append(step.gather(1, columns)[:, 0].masked_fill(ended, 0))
+        ids = writer.words.gather(1, columns.view(-1, each)).flatten()
+        likelihoods[rows, position] = step.gather(1, columns)[:, 0].masked_fill(ended, 0)
         ended = ended | (ids == END)
-        written.append(ids.masked_fill(ended, PAD))
+        written[rows, position] = ids.masked_fill(ended, PAD)
         if ended.all():
             break
-        writer.write(rows, ids)
-    return torch.stack(written, 1), torch.stack(likelihoods, 1)
+        going = ~ended.view(-1, each).all(1)
+        if not going.all():
+            writer.keep(going.nonzero()[:, 0])
+        (parents,) = going.repeat_interleave(each).nonzero(as_tuple=True)
+        rows, ended = rows[parents], ended[parents]
+        writer.write(parents, ids[parents])
+    return written[:, : position + 1], likelihoods[:, : position + 1]
 
 
 def speak(network: Network, count: int, generator: torch.Generator) -> Tensor:

@@ -32,6 +32,7 @@ _COMMON_WORDS = 1024  # on every point's shortlist
 _NEAR_WORDS = 192  # rare words that a point's shortlist adds
 _SLIP_RATE = 0.01  # wrong words in the history, so that one slip does not derail a sentence
 _SUGGESTION = 0.1  # in a shortlist, the weight of a logit that a context or a label adds
+_NEGLIGIBLE = 1e-20  # shut gates leave denormal numbers, which are slow to multiply
 _PEAKS = 12
 _SIZE_MARKS = (0.0, 1.0, 2.0, 3.5, 6.0)
 
@@ -156,7 +157,8 @@ class SteeredDecoder(Decoder):
         point = self.read(z[:, None], direction, self.table.nearness(direction))
         history, nudge = self._history(ids), self.nudge(condition)
         nudge = Nudge(*(part[:, None] for part in nudge)) if nudge else None
-        hidden = self.dropout(self.lstm(self.inputs(point, history, nudge))[0])
+        hidden = self.lstm(self.inputs(point, history, nudge))[0]
+        hidden = self.dropout(F.hardshrink(hidden, _NEGLIGIBLE))
         targets = with_end(ids)
         words, bias = scored_words(targets, self.bias, _SAMPLED_WORDS * self.training)
         query = self.query(hidden, self.out(hidden), point, history, nudge)

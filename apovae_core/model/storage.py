@@ -7,10 +7,12 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 
+from apovae_core.catalog import PHRASES_FILE
 from apovae_core.errors import UserError
 from apovae_core.files import write_atomically
 from apovae_core.model.manifest import read_manifest
 from apovae_core.model.network import Network
+from apovae_core.text.phrase_filter import PhraseFilter
 
 FILE_NAME = "weights.safetensors"
 _SCALE = ":scale"
@@ -29,11 +31,24 @@ def write_weights(folder: Path, network: Network, bits: int) -> None:
     write_atomically(folder / FILE_NAME, safetensors.torch.save(stored))
 
 
+def write_phrases(folder: Path, phrases: PhraseFilter) -> None:
+    write_atomically(folder / PHRASES_FILE, phrases.bits)
+
+
+def read_phrases(folder: Path) -> PhraseFilter:
+    path = folder / PHRASES_FILE
+    return PhraseFilter(_content(path) if path.exists() else b"")
+
+
 def weight_bytes(folder: Path) -> bytes:
+    return _content(folder / FILE_NAME)
+
+
+def _content(path: Path) -> bytes:
     try:
-        return (folder / FILE_NAME).read_bytes()
+        return path.read_bytes()
     except OSError as error:
-        raise UserError(f"Cannot read {folder / FILE_NAME}: {error.strerror}.") from error
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def read_network(folder: Path) -> Network:

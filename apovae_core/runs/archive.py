@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from apovae_core.catalog import MAP_FILE, MODEL_FILE, SENTENCES_FILE
+from apovae_core.catalog import MAP_FILE, MODEL_FILE, PHRASES_FILE, SENTENCES_FILE
 from apovae_core.errors import UserError
 from apovae_core.explore.opening import read_opening_map
 from apovae_core.model import storage
@@ -25,7 +25,8 @@ def pack(folder: RunFolder, with_sentences: bool) -> bytes:
     """Never the run's own files, which quote its sentences."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for name in (*_NEEDED, *[SENTENCES_FILE] * with_sentences):
+        has_phrases = (folder.path / PHRASES_FILE).exists()
+        for name in (*_NEEDED, *[PHRASES_FILE] * has_phrases, *[SENTENCES_FILE] * with_sentences):
             archive.write(folder.path / name, name)
     return content.getvalue()
 
@@ -74,7 +75,7 @@ def _members(archive: zipfile.ZipFile, file_name: str) -> dict[str, zipfile.ZipI
     found = {
         name: paths[home / name]
         for home in homes
-        for name in (*_NEEDED, SENTENCES_FILE)
+        for name in (*_NEEDED, PHRASES_FILE, SENTENCES_FILE)
         if home / name in paths
     }
     if missing := [name for name in _NEEDED if name not in found]:

@@ -15,9 +15,10 @@ from apovae_core.evaluation.hierarchy import hierarchy_figures
 from apovae_core.explore.opening import write_opening_map
 from apovae_core.files import sole_writer
 from apovae_core.model.manifest import Manifest, read_manifest
-from apovae_core.model.model import Model
+from apovae_core.model.model import Model, tokenised
 from apovae_core.model.network import Network
-from apovae_core.model.storage import read_network
+from apovae_core.model.storage import read_network, write_phrases
+from apovae_core.text.phrase_filter import PhraseFilter
 from apovae_core.training.batches import Batches
 from apovae_core.training.checkpoint import Position, read_checkpoint, write_checkpoint
 from apovae_core.training.corpus import Corpus, learn_vocabulary
@@ -193,6 +194,9 @@ class _Run:
         """The figures and the map come from the weights as stored."""
         output, step, progress = self._output, self._at.step, self._watcher.progress
         output.write(self._network, step, {})
+        if (output.recipe.task, output.recipe.posterior) == ("dialogue", "tree"):
+            turns = tokenised(self._network, self._text.sentences)
+            write_phrases(output.folder, PhraseFilter.of(turns))
         model = Model(read_network(output.folder), output.folder)
         if self._held_out and measure:
             output.write(self._network, step, hierarchy_figures(model, self._held_out, progress))
