@@ -6,6 +6,7 @@ import torch.nn.functional as F
 
 from apovae_core.model import word_loss
 from apovae_core.model.dropout import Dropout
+from apovae_core.model.packed import PackedCell
 from apovae_core.text.vocabulary import PAD
 from apovae_core.training.hardware import has_bfloat16
 
@@ -35,3 +36,13 @@ def test_dropout_zeroes_its_share_keeps_the_mean_and_rests_outside_training():
     assert (dropout(ones) == 0).float().mean() == pytest.approx(0.3, abs=0.01)
     assert dropout(ones).mean() == pytest.approx(1, abs=0.01)
     assert torch.equal(dropout.eval()(ones), ones)
+
+
+@torch.no_grad()
+def test_shut_gates_leave_no_denormal_state():
+    torch.manual_seed(0)
+    lstm, inputs, blank = torch.nn.LSTM(8, 64), torch.randn(5, 8), torch.zeros(5, 64)
+    lstm.bias_ih_l0[:64] = lstm.bias_ih_l0[-64:] = -45
+    ours, theirs = PackedCell(lstm)(inputs, (blank, blank))[0], lstm(inputs[None])[0][0]
+    torch.testing.assert_close(ours, theirs)
+    assert theirs.abs().min() < torch.finfo(torch.float32).tiny < ours.abs().min()

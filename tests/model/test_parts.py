@@ -158,6 +158,21 @@ def test_random_sentences_follow_their_seed_and_are_never_empty_or_unknown(untra
     assert (first[:, 0] > END).all() and UNK not in first and END not in first
 
 
+@pytest.mark.parametrize("decoder", ["lstm", "steered"])
+def test_random_sentences_of_unlike_lengths_keep_their_own_likelihoods(untrained, decoder):
+    network = untrained(3, decoder=decoder, max_length=64)
+    z = network.space.from_origin(torch.randn(12, 48, dtype=torch.float64) / 7)
+    ids, likelihoods = draw(network, z, 2, torch.Generator().manual_seed(0), 3, 0, unknown=True)
+    assert len((ids != PAD).sum(1).view(12, 2).amax(1).unique()) > 3
+    for row in range(0, 24, 5):  # each against a writer that has its point alone
+        writer, found = network.decoder.writer(z[row // 2, None], 1), likelihoods[row]
+        for position, token in enumerate(ids[row][ids[row] != PAD]):
+            logits = writer.logits()[0]
+            logits[[PAD, END][: 1 + (position == 0)]] = -torch.inf
+            assert_close(found[position], logits.log_softmax(0)[token], atol=1e-3, rtol=1e-3)
+            writer.write(torch.tensor([0]), token[None])
+
+
 def test_tidy_search_writes_no_unknown_word_and_no_phrase_twice(small_recipe, sentences):
     def written(tidy):
         recipe = resolve_recipe("vae", small_recipe("vae") | dict(tidy=tidy))

@@ -1,10 +1,13 @@
 """The shipped models of the two tasks, on text written for these tests."""
 
+import numpy as np
 import pytest
 
 import apovae_core
 from apovae_core.catalog import shipped_models
+from apovae_core.model.model import tokenised
 from apovae_core.text.content import content_words
+from apovae_core.text.phrase_filter import PhraseFilter
 
 PRAISE = set("great good amazing awesome excellent fantastic delicious friendly best".split())
 BLAME = set("terrible bad awful horrible rude worst bland poor slow".split())
@@ -34,6 +37,18 @@ def test_dailydialog_has_varied_replies_that_follow_the_context():
     assert len(set(dinner)) >= 9
     priced = [sum("$" in text for text in replies) for replies in (dinner, price)]
     assert priced[0] < 2 < priced[1]
+
+
+def test_dailydialog_prefers_phrases_that_it_has_heard():
+    model, contexts = apovae_core.load("dailydialog"), ["I booked a room by the sea."]
+    phrases = model._phrases
+
+    def unheard():
+        rows = tokenised(model._network, apovae_core.reply(model, contexts)["replies"][0])
+        return phrases.unheard(rows.padded(np.arange(len(rows)))).sum()
+
+    with_filter, model._phrases = unheard(), PhraseFilter(b"")
+    assert with_filter < unheard() / 2
 
 
 def test_the_shipped_models_stay_small():

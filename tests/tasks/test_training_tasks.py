@@ -1,9 +1,14 @@
 """Every transfer and dialogue recipe trains, loads and answers, and refuses what it cannot do."""
 
+import numpy as np
 import pytest
 
 import apovae_core
 from apovae_core import UserError
+from apovae_core.model.model import tokenised
+from apovae_core.runs import archive
+from apovae_core.runs.folder import RunFolder
+from apovae_core.runs.workspace import Workspace
 from apovae_core.training.named_recipes import RECIPES
 
 
@@ -35,6 +40,17 @@ def test_a_dialogue_model_replies_alike_from_one_seed(train_for_task, recipe, tm
         apovae_core.reply(model, ["__eou__"])
     with pytest.raises(UserError, match="transfer"):
         apovae_core.transfer(model, contexts, to="glad")
+
+
+def test_tree_dialogue_keeps_its_texts_phrases_even_through_an_archive(
+    train_for_task, sentences, tmp_path
+):
+    train_for_task("tree-dialogue", tmp_path / "talker")
+    content = archive.pack(RunFolder(tmp_path / "talker"), with_sentences=False)
+    model = apovae_core.load(archive.unpack(Workspace(tmp_path), content, "copy.zip").path)
+    rows = tokenised(model._network, [sentences[0], " ".join(sentences[0].split()[::-1])])
+    known, backwards = model._phrases.unheard(rows.padded(np.arange(2)))
+    assert known == 0 < backwards
 
 
 def test_one_label_is_too_few(sentences, tmp_path):
