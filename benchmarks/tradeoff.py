@@ -1,4 +1,4 @@
-"""A transfer model's accuracy against its BLEU, as its strength rises. docs/tasks.md has the call.
+"""A transfer model's accuracy against its BLEU, as its strength rises; see docs/results-tasks.md.
 
 `--judge` names a sentiment classifier on Hugging Face, as a second opinion that shares nothing
 with the model. That needs `pip install transformers`, and downloads the classifier.

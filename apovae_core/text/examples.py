@@ -1,5 +1,7 @@
 """Sentences with what a model is told about each: its label, or the talk that it answers."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self
@@ -14,8 +16,8 @@ def rows_of(task: str) -> str:
 
 
 def label_key(label: str) -> str:
-    """One spelling for "Positive" and "positive", or for 1 and a spreadsheet's 1.0."""
-    return label.strip().casefold().removesuffix(".0")
+    """One spelling for "Positive." and "positive", or for 1 and a spreadsheet's 1.0."""
+    return re.sub(r"(?<=[^.])(\.0?)+$", "", unicodedata.normalize("NFKC", label).strip().casefold())
 
 
 class Turn(NamedTuple):
