@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from apovae_core.model.network import Network
+from apovae_core.text.examples import Given, Turn
 from apovae_core.training.batches import Batches
 from apovae_core.training.checkpoint import Position
 from apovae_core.training.corpus import Corpus, learn_vocabulary
@@ -33,13 +34,23 @@ class Parts:
         return next(phase for phase in self.phases if phase.name == name)
 
 
+def givens_for(task, texts):
+    """Alternating labels, or each text as the reply to the one before."""
+    if task == "transfer":
+        return [Given(("glad", "weary")[i % 2]) for i in range(len(texts))]
+    if task == "dialogue":
+        return [Given(context=(Turn(text, "a"),), speaker="b") for text in [texts[-1], *texts[:-1]]]
+    return []
+
+
 @pytest.fixture
 def assemble(sentences, small_recipe):
     def build(name, device="cpu", texts=sentences, **settings):
         torch.manual_seed(0)
-        recipe = resolve_recipe(name, small_recipe(name) | settings)
-        corpus = Corpus(texts, [], recipe, learn_vocabulary(texts, [], recipe))
-        network = Network(recipe, corpus.vocabulary, corpus.scale).to(device)
+        recipe = resolve_recipe(name, small_recipe("tree" if name.startswith("tree") else name) | settings)
+        vocabulary, givens = learn_vocabulary(texts, [], recipe), givens_for(recipe.task, texts)
+        corpus = Corpus(texts, [], recipe, vocabulary, givens=givens)
+        network = Network(recipe, vocabulary, corpus.scale, corpus.label_names).to(device)
         batches = Batches(corpus, recipe, 0)
         return Parts(network, Objective(network, recipe, batches).phases(), batches)
 

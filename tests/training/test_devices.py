@@ -7,8 +7,9 @@ from apovae_core.training.hardware import has_bfloat16
 from apovae_core.training.named_recipes import RECIPES
 from apovae_core.training.phases import Step
 
-TEXT_RECIPES = [name for name, recipe in RECIPES.items() if recipe.task == "text"]
-NEVER_WAITING = [name for name in TEXT_RECIPES if name != "lag-vae"]  # it stops as its loss rises
+# The first stops as its loss rises, and the others part a batch among their labels' decoders.
+WAITING = ("lag-vae", "arae", "ivae-transfer", "apo-vae-transfer")
+NEVER_WAITING = [name for name in RECIPES if name not in WAITING]
 
 
 @pytest.mark.parametrize("name", [name for name in NEVER_WAITING if name != "sa-vae"])
@@ -22,7 +23,11 @@ def test_losses_and_gradients_need_no_value_on_the_host(assemble, name):
         for phase in parts.phases:
             if (loss := phase.loss(step)) is not None:
                 loss.backward()
-    assert all(p.grad.device == device for phase in parts.phases for p in phase.parameters)
+    trained = {p for phase in parts.phases for p in phase.parameters}
+    for part, p in parts.network.named_parameters():
+        if "salience" in part or "recency" in part:  # only the steered decoder reads them
+            trained.discard(p)
+    assert all(p.grad.device == device for p in trained)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
