@@ -12,11 +12,11 @@ from itertools import islice
 import torch
 from torch import Tensor
 
+from apovae.app.second_decoder import SecondDecoder
 from apovae_core.model.model import Model
 from apovae_core.training.hardware import using_threads
 
 _LADDER_POINTS = 16  # a batch's most, beside the single points that follow a pointer
-_SHARED_FROM = 12  # points; fewer are too little work to share among all the cores
 _PAUSE_EACH = 0.0003  # seconds, for each viewer who has been answered to ask again
 
 
@@ -35,7 +35,7 @@ class Batcher:
         self._worker = ThreadPoolExecutor(1, "decoder")
         self._changing = threading.Lock()
         self._waiting: list[_Job] = []
-        self._threads = torch.get_num_threads()  # all of them, before `warm_up` halves them
+        self._second = SecondDecoder()
 
     def decode(self, model: Model, points: Callable[[], Tensor], count: int) -> Future[list[str]]:
         """`points` gives `count` of them. It may have to encode, so the worker calls it."""
@@ -52,16 +52,12 @@ class Batcher:
                 with _failing([job]):
                     by_model[job.model][job] = job.points()
         for model, points in by_model.items():
-            with _failing(points):
-                texts = iter(self._decode(model, torch.cat(list(points.values()))))
+            with _failing(points), using_threads(None):  # to flush denormals
+                texts = iter(self._second.share(model, torch.cat(list(points.values()))))
                 for job in points:
                     job.texts.set_result(list(islice(texts, job.count)))
         # Or the viewers would form two crowds, each of which waits for the other's batch too.
         time.sleep(_PAUSE_EACH * max(len(jobs) - 1, 0))
-
-    def _decode(self, model: Model, z: Tensor) -> list[str]:
-        with using_threads(self._threads if len(z) >= _SHARED_FROM else None):
-            return model.decode(z)
 
     def _take(self) -> list[_Job]:
         taken, room = [], _LADDER_POINTS

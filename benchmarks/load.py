@@ -35,7 +35,7 @@ class Trial:
     disk: Disk
     seconds: float
     latencies: list[float] = field(default_factory=list)  # ms from a question to its answer
-    memory: list[float] = field(default_factory=list)  # MB, once a second
+    memory: list[float] = field(default_factory=list)  # MB of all its processes, once a second
     errors: int = 0
     refusals: Counter[str] = field(default_factory=Counter)
 
@@ -75,7 +75,8 @@ class Trial:
 
     async def watch_memory(self) -> None:
         while True:
-            self.memory.append(self.server.process.memory_info().rss / 1e6)
+            processes = [self.server.process, *self.server.process.children(recursive=True)]
+            self.memory.append(sum(each.memory_info().rss for each in processes) / 1e6)
             await asyncio.sleep(1)
 
     async def run(self, viewers: int, offences: dict[str, str]) -> None:
@@ -117,7 +118,7 @@ def main() -> None:
     with serving("--public") as server:
         token = map_token(server)
         warm, lone, crowd, beset = (
-            Trial(server, token, disk, given.seconds * share) for share in (0.1, 0.4, 1, 0.4)
+            Trial(server, token, disk, given.seconds * share) for share in (0.5, 0.4, 1, 0.4)
         )
         asyncio.run(warm.run(given.viewers, {}))
         asyncio.run(lone.run(1, {}))
