@@ -71,7 +71,7 @@ def small_recipe(small_settings):
     """Those settings, fitted to a named recipe."""
 
     def settings(name):
-        if name == "tree":
+        if name.startswith("tree"):
             return small_settings
         own = {"sa-vae": dict(refine_steps=2), "lag-vae": dict(lag_steps=2, rate=0.5)}
         common = dict(latent=8, encoder_hidden=24, critic_steps=1, pseudo_inputs=10, dropout=0)
@@ -113,7 +113,7 @@ def train_for_task(task_files, small_recipe):
     """Trains a transfer or dialogue recipe for a few steps."""
 
     def train(recipe, out, steps=6, **options):
-        settings = small_recipe("tree" if recipe.startswith("tree") else recipe) | dict(map_size=20)
+        settings = small_recipe(recipe) | dict(map_size=20)
         file = task_files[RECIPES[recipe].task]
         return apovae_core.train(
             file,

@@ -51,4 +51,6 @@ def test_no_results_make_an_empty_table():
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_comparison_has_equal_steps_on_one_text(name):
     results = shipped_results(name)
-    assert len({(r.steps, r.measured_on) for r in results}) == 1 < len(summarise(results))
+    assert len({r.steps for r in results} - {0}) == 1  # a trivial baseline takes none
+    assert len({r.measured_on for r in results}) == 1 < len(summarise(results))
+    assert all(r.figures for r in results)

@@ -47,9 +47,7 @@ def givens_for(task, texts):
 def assemble(sentences, small_recipe):
     def build(name, device="cpu", texts=sentences, **settings):
         torch.manual_seed(0)
-        recipe = resolve_recipe(
-            name, small_recipe("tree" if name.startswith("tree") else name) | settings
-        )
+        recipe = resolve_recipe(name, small_recipe(name) | settings)
         vocabulary, givens = learn_vocabulary(texts, [], recipe), givens_for(recipe.task, texts)
         corpus = Corpus(texts, [], recipe, vocabulary, givens=givens)
         network = Network(recipe, vocabulary, corpus.scale, corpus.label_names).to(device)
