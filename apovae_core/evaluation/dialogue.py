@@ -102,7 +102,9 @@ def _tokens(text: str) -> list[str]:
 
 
 def _whole(examples: Examples, places: range) -> str:
-    return "\n".join(examples.texts[places.start : places.stop]).casefold()
+    """Its letters and digits, since a repeat may be spaced or punctuated otherwise."""
+    text = "".join(examples.texts[places.start : places.stop])
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _context_scores(

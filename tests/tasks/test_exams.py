@@ -1,6 +1,8 @@
 """The tasks' figures, where a trivial system makes the right answer known."""
 
 import apovae_core
+from apovae_core.evaluation.dialogue import DialogueExam
+from apovae_core.text.examples import Examples, Turn
 
 
 def test_copying_keeps_every_word_and_reaches_no_label(train_for_task, sentences, tmp_path):
@@ -21,3 +23,14 @@ def test_retrieval_beats_chance_on_dialogues_it_has_seen(train_for_task, sentenc
     figures = apovae_core.evaluate(model, talks[:8], reference=talks, baselines=True)
     content = figures.set_index("system")["content"]
     assert content["retrieval"] == 1 > content["random"]
+
+
+def test_a_repeated_dialogue_is_not_unseen_however_it_is_punctuated():
+    def talks(*pairs):
+        return Examples.of_dialogues([Turn(asked, "a"), Turn(said, "b")] for asked, said in pairs)
+
+    known = talks(("Is it raining?", "It's pouring."), ("Any tea?", "Only coffee."))
+    asked = talks(("is it raining", "It 's pouring !"), ("Any tea?", "Green or black?"))
+    figures = DialogueExam(asked, known).baseline("retrieval")
+    assert (figures["contexts"], figures["unseen_contexts"]) == (2, 1)
+    assert (figures["content"], figures["unseen_content"]) == (0.5, 0)
