@@ -22,7 +22,8 @@ from apovae_core.runs import launch, shelf
 from apovae_core.runs.folder import ACTIVE, RunFolder
 
 _REFRESH_SECONDS = 2
-_PLACES = {name: place for place, name in enumerate(MEANINGS)}  # the telling ones first
+# The telling figures first, and last those that have no meaning to show.
+_PLACES = {name: place for place, name in enumerate(["recipe", "seeds", "steps", *MEANINGS])}
 _DOWNLOADS: dict[str, tuple[str, Callable[[list[Result]], str | bytes]]] = {
     "CSV": ("csv", table.to_csv),
     "Markdown": ("md", table.to_markdown),
@@ -87,7 +88,7 @@ def _offer_actions(folder: RunFolder, active: bool, finished: bool) -> None:
 def _show_table(results: list[Result]) -> None:
     cells = table.for_reading(table.summarise(results))
     shared = [name for name in ("steps", "tokens") if name in cells and cells[name].nunique() == 1]
-    columns = sorted(cells.columns.drop(shared), key=lambda name: _PLACES.get(name, -1))
+    columns = sorted(cells.columns.drop(shared), key=lambda name: _PLACES.get(name, len(_PLACES)))
     st.dataframe(
         cells[columns],
         hide_index=True,

@@ -32,10 +32,11 @@ def _install() -> None:
     download = [sys.executable, "-m", "playwright", "install", "chromium"]
     if subprocess.run(download).returncode == 0:
         return
+    sudo = ["sudo"] if sys.platform != "win32" and os.geteuid() else []
     for manager, steps in _PACKAGE_MANAGERS.items():
         if shutil.which(manager):
             for step in steps:
-                subprocess.run([*(["sudo"] if os.geteuid() else []), manager, *step])
+                subprocess.run([*sudo, manager, *step])
             return
 
 

@@ -32,18 +32,18 @@ SHIPPED = {
     ),
     "reviews": Shipped(
         "The paper's table 3: sentiment transfer",
-        "Small models on Yelp sentences, for under one epoch. Read accuracy (acc) with self_bleu, "
+        "Our runs, on Yelp sentences, for under one epoch. Read accuracy (acc) with self_bleu, "
         "which says how much of the sentence is kept: a random sentence is accurate too. At this "
         "budget only our tree-transfer keeps much.",
     ),
     "dailydialog": Shipped(
         "The paper's table A2: DailyDialog",
-        "Small models, for under one epoch, beside random and retrieved replies. Random replies "
+        "Our runs, for under one epoch, beside random and retrieved replies. Random replies "
         "do well by BLEU, so look at content_ratio, which is 1 where the context is ignored.",
     ),
     "switchboard": Shipped(
         "The paper's table 2: Switchboard",
-        "As small and as brief as those on DailyDialog, and trained on another transcription than "
+        "Our runs, as brief as those on DailyDialog, and trained on another transcription than "
         "the paper's. The CVAEs set cyclical against monotonic annealing.",
     ),
 }
