@@ -23,6 +23,7 @@ def lone_dot():
 
 
 def address(page, name):
+    page.evaluate("new Promise((done) => setTimeout(done, 400))")  # it lags by 350 ms
     page.wait_for_url(re.compile(f"[?&]{name}="))
     return parse_qs(urlsplit(page.url).query)[name][0]
 
