@@ -35,9 +35,7 @@ class SecondDecoder:
 
     def share(self, model: Model, z: Tensor) -> list[str]:
         """The same as `model.decode(z)`, which it falls back on."""
-        # A shipped model of plain text is the same wherever it is loaded from its folder.
-        is_plain = model.task == "text" and model._folder in shipped_models().values()
-        if len(z) >= _SHARED_FROM and is_plain:
+        if len(z) >= _SHARED_FROM and _is_same_elsewhere(model):
             with suppress(BrokenExecutor):  # killed, perhaps for want of memory
                 if self._has_loaded(model, z):
                     return self._halves(model, z)
@@ -63,6 +61,11 @@ class SecondDecoder:
         assert self._process
         texts: Future[list[str]] = self._process.submit(_decode_there, model._folder, z.numpy())
         return texts
+
+
+def _is_same_elsewhere(model: Model) -> bool:
+    """A shipped folder never changes, and a model of plain text is told no label or context."""
+    return model.task == "text" and model._folder in shipped_models().values()
 
 
 _load_once = cache(apovae_core.load)
