@@ -24,9 +24,9 @@ def test_losses_and_gradients_need_no_value_on_the_host(assemble, name):
             if (loss := phase.loss(step)) is not None:
                 loss.backward()
     trained = {p for phase in parts.phases for p in phase.parameters}
-    for part, p in parts.network.named_parameters():
-        if "salience" in part or "recency" in part:  # only the steered decoder reads them
-            trained.discard(p)
+    shape, reader = parts.network.shape, parts.network.conditioner
+    if shape.task == "dialogue" and shape.decoder != "steered":  # which alone reads these
+        trained -= {reader.recency, *reader.salience.parameters()}
     assert all(p.grad.device == device for p in trained)
 
 
