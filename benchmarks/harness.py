@@ -84,6 +84,11 @@ def wait_for_disk(page: Page) -> None:
     page.locator('[data-testid="disk"][data-ready="true"]').wait_for(timeout=_START_SECONDS * 1000)
 
 
+def wait_for_address(page: Page) -> None:
+    """It lags the view by 350 ms. The page's own timer is sure to fire after that one."""
+    page.evaluate("new Promise((done) => setTimeout(done, 400))")
+
+
 def on_disk(page: Page, radius: float, angle: float) -> tuple[float, float]:
     """The pixel of a place on the unzoomed disk, whose rim has radius 1."""
     box = page.get_by_test_id("disk").bounding_box()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import apovae_core
 from apovae_core.explore.opening import read_opening_map
-from harness import free_port, on_disk, serving, wait_for_disk
+from harness import free_port, on_disk, serving, wait_for_address, wait_for_disk
 
 GIRL = "A little girl in a yellow raincoat is jumping over a puddle."
 
@@ -23,7 +23,7 @@ def lone_dot():
 
 
 def address(page, name):
-    page.evaluate("new Promise((done) => setTimeout(done, 400))")  # it lags by 350 ms
+    wait_for_address(page)
     page.wait_for_url(re.compile(f"[?&]{name}="))
     return parse_qs(urlsplit(page.url).query)[name][0]
 

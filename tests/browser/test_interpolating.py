@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from harness import on_disk, wait_for_disk
+from harness import on_disk, wait_for_address, wait_for_disk
 
 DOG, CHEF = "A wet dog is running along the beach.", "Two chefs are cutting onions in a kitchen."
 
@@ -20,7 +20,7 @@ def test_dragging_along_the_geodesic_goes_from_one_end_to_the_other(visit, type_
     assert "dog" in settled(page)
     page.mouse.move(*on_disk(page, 0.6, 0.85), steps=12)
     assert "chefs" in settled(page)
-    page.evaluate("new Promise((done) => setTimeout(done, 400))")  # the address lags by 350 ms
+    wait_for_address(page)
     page.wait_for_url("**angle=0.*")
     assert settled(visit(page.url)) == settled(page)
 
